@@ -10,7 +10,7 @@ import pytest
 from numpy.testing import assert_allclose
 from prose_runner import run_cells
 
-NOTEBOOK = Path(__file__).parents[1] / "notebooks" / "08-your-own-data.ipynb"
+NOTEBOOK = Path(__file__).parents[2] / "notebooks" / "08-your-own-data.ipynb"
 X, Y = brute_force.example("even", 200)
 FILES = {
     "dates": (pd.date_range("2023-01-01", periods=200), 25_000 + Y.cumsum(), "x is time"),

@@ -78,7 +78,7 @@ def test_every_saved_form_gives_the_same_table(read, form):
 
 @pytest.mark.parametrize("name", ["wages", "mcycle"])
 def test_bundled_data_read_as_pandas_reads_them(name):
-    path = Path(__file__).parents[1] / "lib" / "data" / f"{name}.csv"
+    path = Path(__file__).parents[2] / "lib" / "data" / f"{name}.csv"
     pd.testing.assert_frame_equal(read_table(path), pd.read_csv(path))
 
 

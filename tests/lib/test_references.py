@@ -10,7 +10,7 @@ from numpy.testing import assert_allclose
 
 import lib
 
-REFERENCE = Path(__file__).parent / "reference"
+REFERENCE = Path(__file__).parents[1] / "reference"
 R_DATA, R_ANSWERS = (pd.read_csv(REFERENCE / name) for name in ("r-data.csv", "r-loess.csv"))
 WAGES, CRASH = lib.load_dataset("wages"), lib.load_dataset("mcycle")
 SCHOOL, WAGE = WAGES["school"], WAGES["wage"]

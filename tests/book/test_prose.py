@@ -1,6 +1,6 @@
 """Hold what the book says to what its code computes.
 
-Each notebook has a file in tests/prose. Its `phrases` are f-strings that must appear in the text,
+Each notebook has a file in tests/book/prose. Its `phrases` are f-strings that must appear in the text,
 and its `comparisons` are expressions that must be true, both over the notebook's own variables.
 Its `settings` are the figures in the text that are inputs, not results, such as the 95 of a band.
 """
@@ -13,7 +13,7 @@ import nbformat
 import pytest
 from prose_runner import run_cells
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 NOTEBOOKS = sorted([*ROOT.glob("notebooks/*.ipynb"), *ROOT.glob("book/*.ipynb")])
 FIGURE = re.compile(r"\d+\.\d+|\d[\d,]*(?=%)")
 
@@ -25,7 +25,7 @@ class Page:
         text = "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
         self.text = re.sub("</?span>", "", text).replace("−", "-")
         self.variables = run_cells(self.code, path.parent)
-        claims = tomllib.loads((ROOT / f"tests/prose/{path.stem}.toml").read_text("utf-8"))
+        claims = tomllib.loads((ROOT / f"tests/book/prose/{path.stem}.toml").read_text("utf-8"))
         self.comparisons, self.settings = claims["comparisons"], claims["settings"]
         self.phrases = [self.fill_in(phrase).replace("−", "-") for phrase in claims["phrases"]]
 

@@ -14,7 +14,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import lib
 
-CASES = json.loads((Path(__file__).parent / "reference" / "awkward-inputs.json").read_text())
+CASES = json.loads((Path(__file__).parents[1] / "reference" / "awkward-inputs.json").read_text())
 MODELS = [
     lib.Loess(0.6),
     lib.Loess(0.6, robust=True),
