@@ -1,6 +1,6 @@
 """Hold what the book says to what its code computes.
 
-Each notebook has a file in tests/book/prose. Its `phrases` are f-strings that must appear in the text,
+Each notebook has a file in prose/. Its `phrases` are f-strings that must appear in the text,
 and its `comparisons` are expressions that must be true, both over the notebook's own variables.
 Its `settings` are the figures in the text that are inputs, not results, such as the 95 of a band.
 """
