@@ -1,10 +1,13 @@
-import os
 from urllib.parse import urlsplit
 
+import engines
 import pytest
-from playwright.sync_api import sync_playwright
+from engines import PATIENCE
+from playwright.sync_api import expect, sync_playwright
 
 from course_book.chromium import launch_chromium
+
+expect.set_options(timeout=1000 * PATIENCE)
 
 
 @pytest.fixture(scope="module")
@@ -13,9 +16,17 @@ def browser():
         try:
             chromium = launch_chromium(playwright)
         except FileNotFoundError as missing:
-            (pytest.fail if os.environ.get("CI") else pytest.skip)(str(missing))
+            engines.unavailable(str(missing))
         yield chromium
         chromium.close()
+
+
+@pytest.fixture(scope="module", params=[engines.webkit, engines.firefox])
+def other_browser(request, tmp_path_factory):
+    """An `engines.Window` of WebKit, then of Firefox. The tests of one file share it."""
+    with request.param(tmp_path_factory.mktemp("browser")) as window:
+        window.resize(1280, 900)
+        yield window
 
 
 def is_outside(url):
@@ -41,6 +52,7 @@ def open_page(browser):
     def open_(url, **context_options):
         context = browser.new_context(**context_options)
         contexts.append(context)
+        context.set_default_timeout(1000 * PATIENCE)
         context.route(is_outside, refuse)
         page = context.new_page()
         page.on("pageerror", lambda error: problems.append(f"script error: {error}"))

@@ -1,5 +1,6 @@
 import io
 import re
+import unicodedata
 
 import pytest
 from book_pages import PAGES
@@ -19,7 +20,8 @@ def articles(site):
 
 
 def squeeze(text):
-    return re.sub(r"[\s#]", "", text)
+    """Text without what depends on the fonts: spacing, and ligatures such as "fl"."""
+    return re.sub(r"[\s#]", "", unicodedata.normalize("NFKC", text))
 
 
 def test_the_bookmarks_and_the_contents_lead_to_every_page(pdf, articles):
@@ -43,7 +45,7 @@ def test_maths_figures_stills_and_solutions_are_printed(pdf, articles):
     assert r"\(" not in text and r"\frac" not in text
     for article in articles:
         for caption in article.select(".lib-caption"):
-            assert squeeze(caption.text)[:20].replace("fi", "") in re.sub("fi|ﬁ", "", text)
+            assert squeeze(caption.text)[:20] in text
         for comment in article.select("details.solution .cell_input .c1"):
             assert squeeze(comment.text) in text
     figures = {image["src"] for article in articles for image in article.select("img")}

@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import pytest
@@ -57,8 +58,9 @@ def test_keys_buttons_and_the_address_turn_the_slides(open_deck):
     steps = [("ArrowLeft", 1), ("ArrowRight", 2), ("Space", 3), ("PageUp", 2), ("End", last)]
     for key, number in [*steps, ("ArrowRight", last), ("Home", 1)]:
         page.keyboard.press(key)
-        assert page.url.endswith(f"#{number}")
+        expect(page).to_have_url(re.compile(f"#{number}$"))
     page.get_by_role("button", name="Next slide").click()
+    expect(page).to_have_url(re.compile("#2$"))
     page.reload()
     expect(page.locator(".slide").nth(1)).to_be_visible()
     assert serious_findings(settle(page), "body") == []

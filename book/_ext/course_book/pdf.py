@@ -71,6 +71,7 @@ def print_html(page: Page, html: str, path: Path) -> bytes:
 
 
 def print_book(page: Page, site: Path) -> bytes:
+    page.set_default_timeout(0)  # A slow computer may take minutes over the whole book.
     pages = read_pages(site)
     content = {
         "styles": pages[FIRST_PAGE].select("link[rel=stylesheet]"),
