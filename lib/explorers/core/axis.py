@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from matplotlib import dates, ticker
 from numpy.typing import ArrayLike, NDArray
+
+from lib.explorers.core.ticks import DAY, EPOCH, Ticks, date_ticks, number_ticks
 
 # Positions are whole numbers up to this: finer than a pixel, and short to write.
 STEPS = 2000
@@ -15,7 +16,7 @@ STEPS = 2000
 def _numbers(values: ArrayLike) -> NDArray[np.float64]:
     array = np.asarray(values)
     if array.dtype.kind == "M":
-        array = dates.date2num(array)  # type: ignore[no-untyped-call]
+        array = (array.astype(EPOCH.dtype) - EPOCH) / DAY
     return np.asarray(array, dtype=float)
 
 
@@ -71,18 +72,9 @@ class Axis:
         marks = zip(self.place(values).tolist(), texts, strict=True)
         return title, [(position, text) for position, text in marks if 0 <= position <= STEPS]
 
-    def _ticks(self) -> tuple[list[float], list[str], str]:
+    def _ticks(self) -> Ticks:
         if isinstance(self.ticks, Mapping):
             return list(self.ticks), list(self.ticks.values()), ""
         if self.ticks is not None:
             return list(self.ticks), [f"{tick:g}" for tick in self.ticks], ""
-        locator: Any = ticker.MaxNLocator(6, steps=[1, 2, 5, 10], min_n_ticks=3)
-        formatter: Any = ticker.ScalarFormatter(useMathText=False)
-        if self.dated:
-            locator = dates.AutoDateLocator(minticks=2, maxticks=7)  # type: ignore[no-untyped-call]
-            formatter = dates.ConciseDateFormatter(locator)  # type: ignore[no-untyped-call]
-        for helper in (locator, formatter):
-            helper.create_dummy_axis()
-            helper.axis.set_view_interval(self.low, self.high)
-        values = [value for value in locator() if self.low <= value <= self.high]
-        return values, formatter.format_ticks(values), formatter.get_offset()
+        return (date_ticks if self.dated else number_ticks)(self.low, self.high)

@@ -83,6 +83,18 @@ class Frames:
     first: str
 
 
+def number_of(name: str, controls: Sequence[Control]) -> int:
+    known = [control.name for control in controls]
+    if name not in known:
+        raise ValueError(f"there is no control named {name!r}; the controls are {known}")
+    return known.index(name)
+
+
+def followed(quantity: Any) -> list[str]:
+    """The names of the controls that a quantity follows."""
+    return list(inspect.signature(quantity).parameters) if callable(quantity) else []
+
+
 def derive(function: Callable[[Any], Any], quantity: Any) -> Any:
     """``function`` of a quantity. It follows whichever controls the quantity follows."""
     if not callable(quantity):
@@ -94,12 +106,9 @@ def tabulate(
     write: Callable[..., str], quantities: Sequence[Any], controls: Sequence[Control]
 ) -> Frames:
     """Call ``write(*quantities)`` for each setting of just the controls that they follow."""
-    follows = [list(inspect.signature(q).parameters) if callable(q) else [] for q in quantities]
+    follows = [followed(quantity) for quantity in quantities]
     names = list(dict.fromkeys(name for parameters in follows for name in parameters))
-    known = [control.name for control in controls]
-    if unknown := [name for name in names if name not in known]:
-        raise ValueError(f"there is no control named {unknown[0]!r}; the controls are {known}")
-    by = [known.index(name) for name in names]
+    by = [number_of(name, controls) for name in names]
 
     def frame(setting: Mapping[str, Any]) -> str:
         return write(

@@ -5,23 +5,10 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
-import anywidget
-import ipywidgets
-import traitlets
-
-from lib.explorers.core.controls import Choice, Control
+from lib.explorers.core.controls import Control
 from lib.explorers.core.layers import Panel
 from lib.explorers.core.picture import Picture, Text
 from lib.explorers.tags import PLAIN_TEXT, Html, static, tag
-
-
-class Chart(anywidget.AnyWidget):
-    """The panels and read-out. It gains a trait ``position_<name>`` for each control."""
-
-    _esm = str(static("explorer.js"))
-    _css = str(static("theme.css", "explorer.css"))
-    markup = traitlets.Unicode().tag(sync=True)
-    payload = traitlets.Dict().tag(sync=True)
 
 
 class Explorer:
@@ -63,7 +50,9 @@ class Explorer:
     @cached_property
     def sliders(self) -> dict[str, Any]:
         """The ipywidgets control for each name. Read, set or observe its ``value``."""
-        return {control.name: _widget(control) for control in self.controls}
+        from lib.explorers.core.widgets import control_widget
+
+        return {control.name: control_widget(control) for control in self.controls}
 
     @property
     def values(self) -> dict[str, Any]:
@@ -72,12 +61,10 @@ class Explorer:
 
     @cached_property
     def widget(self) -> Any:
-        """The notebook form. The link runs in the browser, so a busy kernel does not stall it."""
-        chart = Chart(markup=self._root(), payload=self._payload)
-        for name, slider in self.sliders.items():
-            chart.add_traits(**{f"position_{name}": traitlets.Int(slider.index).tag(sync=True)})
-            ipywidgets.jsdlink((slider, "index"), (chart, f"position_{name}"))
-        return ipywidgets.VBox([*self.sliders.values(), chart]).add_class("lib-widget")
+        """The notebook form."""
+        from lib.explorers.core.widgets import Chart, linked
+
+        return linked(self.sliders, Chart(markup=self._root(), payload=self._payload))
 
     def to_html(self) -> str:
         """The published form: a piece of HTML that needs no kernel and fetches nothing."""
@@ -105,14 +92,3 @@ class Explorer:
 
     def __repr__(self) -> str:
         return f"Explorer: {self.title}. {self.finding}"
-
-
-def _widget(control: Control) -> Any:
-    kind = ipywidgets.ToggleButtons if isinstance(control, Choice) else ipywidgets.SelectionSlider
-    return kind(
-        options=list(zip(control.texts, control.values, strict=True)),
-        value=control.values[control.position],
-        description=control.label,
-        style={"description_width": "9em"},
-        layout={"width": "auto"},
-    )

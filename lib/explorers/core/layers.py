@@ -47,6 +47,9 @@ class Panel:
 
     After the ``"main"`` panel may come a ``"twin"`` of equal size, or one or two smaller ones at
     the ``"side"``. With ``when=(name, value)`` a panel shows only at that setting of a control.
+
+    If x is a slider's value, name the slider as ``trail``. The curves then show only where the
+    reader has taken it, so that they do not answer a question before it is tried.
     """
 
     title: str
@@ -55,6 +58,7 @@ class Panel:
     layers: Sequence[Layer]
     place: Literal["main", "twin", "side"] = "main"
     when: tuple[str, Any] | None = None
+    trail: str | None = None
 
     def path(self, layer: Layer, *coordinates: Any) -> str:
         """The SVG path of ``layer`` at these coordinates. SVG counts y from the top."""

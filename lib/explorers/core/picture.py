@@ -9,7 +9,7 @@ from functools import partial
 from typing import Any
 
 from lib.explorers.core.axis import STEPS
-from lib.explorers.core.controls import Choice, Control, Frames, tabulate
+from lib.explorers.core.controls import Choice, Control, Frames, followed, number_of, tabulate
 from lib.explorers.core.layers import Layer, Panel
 from lib.explorers.tags import OWN_KEYS, Html, tag
 
@@ -36,6 +36,7 @@ class Picture:
             viewBox=f"0 0 {STEPS} {STEPS}",
             preserveAspectRatio="none",
             aria_hidden="true",
+            **self._trail(panel),
         )
         chart = tag(
             "div",
@@ -74,7 +75,17 @@ class Picture:
 
     def _layer(self, panel: Panel, layer: Layer) -> Html:
         frames = tabulate(partial(panel.path, layer), layer.xs + layer.ys, self.controls)
-        return _path(layer, frames.first, data_frames=self._keep(frames), data_label=layer.label)
+        path = _path(layer, frames.first, data_frames=self._keep(frames), data_label=layer.label)
+        stays = panel.trail and layer.xs and panel.trail not in followed(layer.xs[0])
+        return tag("g", "lib-trail", path) if stays else path
+
+    def _trail(self, panel: Panel) -> dict[str, Any]:
+        """The slider's number, and how far across the panel each of its values lies."""
+        if panel.trail is None:
+            return {}
+        number = number_of(panel.trail, self.controls)
+        percents = 100 * panel.x.place(self.controls[number].values) / STEPS
+        return {"data_trail": number, "data_stops": " ".join(f"{p:g}" for p in percents)}
 
     def _keep(self, frames: Frames) -> int | None:
         if not frames.by:
@@ -86,7 +97,7 @@ class Picture:
         if panel.when is None:
             return {}
         name, value = panel.when
-        number = [control.name for control in self.controls].index(name)
+        number = number_of(name, self.controls)
         control = self.controls[number]
         position = control.values.index(value)
         return {"data_when": f"{number} {position}", "hidden": position != control.position}

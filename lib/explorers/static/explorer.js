@@ -4,6 +4,7 @@
 function animate(root, { controls, frames }) {
   const moving = [...root.querySelectorAll("[data-frames]")];
   const conditional = [...root.querySelectorAll("[data-when]")];
+  const trails = [...root.querySelectorAll("[data-trail]")].map(trail);
   const shown = new Map();
   root.classList.add("lib-live");
 
@@ -20,7 +21,37 @@ function animate(root, { controls, frames }) {
       const [control, position] = panel.dataset.when.split(" ").map(Number);
       panel.hidden = positions[control] !== position;
     }
+    for (const extend of trails) extend(positions);
   };
+}
+
+/** Returns extend(positions), which uncovers a plot as far as its slider has been. */
+function trail(plot) {
+  const stops = plot.dataset.stops.split(" ").map(Number);
+  let [left, right] = [100, 0];
+  return (positions) => {
+    if (plot.closest(".lib-panel").hidden) return;
+    const here = stops[positions[plot.dataset.trail]];
+    [left, right] = [Math.min(left, here), Math.max(right, here)];
+    plot.style.setProperty("--unseen", `0 ${100 - right}% 0 ${left}%`);
+  };
+}
+
+/** A browser moves a slider to any finger that lands on it, even one that is scrolling past. */
+function ignoreScrolling(slider) {
+  let undecided = null;
+  slider.addEventListener("touchstart", ({ touches: [finger] }) => {
+    undecided = { x: finger.screenX, y: finger.screenY, value: slider.value };
+  }, { capture: true, passive: true });
+  slider.addEventListener("touchmove", ({ touches: [finger] }) => {
+    if (!undecided || undecided.scrolling) return;
+    const [across, down] = [finger.screenX - undecided.x, finger.screenY - undecided.y].map(Math.abs);
+    if (across > Math.max(down, 6)) undecided = null;
+    else if (down > 6) undecided.scrolling = true;
+  }, { capture: true, passive: true });
+  // A tap still works, through the click that follows it.
+  for (const end of ["touchend", "touchcancel"]) slider.addEventListener(end, () => (undecided = null));
+  slider.addEventListener("input", () => undecided && (slider.value = undecided.value));
 }
 
 /** In a published page: connect each explorer to its native inputs. */
@@ -42,6 +73,7 @@ function connectPage() {
       draw(inputs.map((input) => Number(input.value)));
     };
     for (const input of form.querySelectorAll("input")) input.disabled = false;
+    form.querySelectorAll("[type=range]").forEach(ignoreScrolling);
     form.addEventListener("input", update);
     update();
   }

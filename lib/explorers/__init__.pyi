@@ -1,0 +1,10 @@
+from .bands import explore_bands as explore_bands
+from .bins import explore_bins as explore_bins
+from .coverage import explore_coverage as explore_coverage
+from .fit import explore_fit as explore_fit
+from .questions import Question as Question
+from .questions import quiz as quiz
+from .selection import explore_selection as explore_selection
+from .span import explore_span as explore_span
+from .tradeoff import explore_tradeoff as explore_tradeoff
+from .window import explore_window as explore_window
