@@ -115,6 +115,6 @@ def test_the_site_holds_no_source_but_its_own_pages(site):
     sources = {path for path in files if path.suffix in (".md", ".ipynb", ".py")}
     expected = {Path("_sources", page) for page in PAGES}
     assert {path.with_suffix("") for path in sources if path.parts[0] != "_static"} == expected
-    assert {path.name for path in files if path.suffix == ".zip"} == {
-        f"{master.stem}.zip" for master in ROOT.glob("coursework/masters/*.md")
-    }
+    assert {
+        path.name for path in files if path.suffix == ".zip" and "runtime" not in path.parts
+    } == {f"{master.stem}.zip" for master in ROOT.glob("coursework/masters/*.md")}

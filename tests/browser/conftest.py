@@ -1,6 +1,7 @@
 from urllib.parse import urlsplit
 
 import engines
+import in_page
 import pytest
 from engines import PATIENCE
 from playwright.sync_api import expect, sync_playwright
@@ -27,6 +28,28 @@ def other_browser(request, tmp_path_factory):
     with request.param(tmp_path_factory.mktemp("browser")) as window:
         window.resize(1280, 900)
         yield window
+
+
+@pytest.fixture(scope="session")
+def served_site(site):
+    """The address of the built book on a local server."""
+    with in_page.served(site) as address:
+        yield address
+
+
+@pytest.fixture(scope="session")
+def bare_python(tmp_path_factory):
+    """The address of a page that holds only `window.python`, a `PagePython`."""
+    with in_page.served(in_page.write_bare_page(tmp_path_factory.mktemp("python"))) as address:
+        yield address
+
+
+@pytest.fixture(scope="module")
+def python_page(browser, bare_python):
+    """That page in Chromium. The tests of one file share it, and so start Python once."""
+    with browser.new_page() as page:
+        page.goto(bare_python)
+        yield page
 
 
 def is_outside(url):

@@ -2,9 +2,9 @@
 
 from sphinx.application import Sphinx
 
-from course_book import execution, repository, slides, solutions
+from course_book import execution, exercises, page_python, repository, slides, solutions
 
 
 def setup(app: Sphinx) -> None:
-    for part in (execution, repository, slides, solutions):
+    for part in (execution, exercises, page_python, repository, slides, solutions):
         part.setup(app)
