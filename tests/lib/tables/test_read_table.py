@@ -2,6 +2,8 @@ import csv
 import datetime as dt
 import io
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -11,8 +13,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lib import table_files
-from lib.tables import read_table
+from lib.tables import TableError, files, read_columns, read_table
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -22,23 +23,8 @@ SEMICOLONS = CLEAN.replace(",", ";").replace(".", ",")
 
 
 @pytest.fixture(scope="module")
-def read(tmp_path_factory):
-    """Save text, bytes or a dict of sheets, and read it back."""
-    path = tmp_path_factory.mktemp("tables") / "data"
-
-    def save_and_read(content, **options):
-        if isinstance(content, dict):
-            workbook = openpyxl.Workbook()
-            for title, rows in content.items():
-                sheet = workbook.create_sheet(title)
-                for row in rows:
-                    sheet.append(row)
-            workbook.save(path)
-        else:
-            path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return read_table(path, **options)
-
-    return save_and_read
+def read(save):
+    return lambda content, **options: read_table(save(content), **options)
 
 
 def column(*cells, separator=";"):
@@ -78,7 +64,7 @@ def test_every_saved_form_gives_the_same_table(read, form):
 
 @pytest.mark.parametrize("name", ["wages", "mcycle"])
 def test_bundled_data_read_as_pandas_reads_them(name):
-    path = Path(__file__).parents[2] / "lib" / "data" / f"{name}.csv"
+    path = next((Path(__file__).parents[3] / "lib").rglob(f"{name}.csv"))
     pd.testing.assert_frame_equal(read_table(path), pd.read_csv(path))
 
 
@@ -109,10 +95,10 @@ def test_numbers(read, cells, expected):
     np.testing.assert_array_equal(read(column(*cells))["x"], expected)
 
 
-def test_another_column_settles_the_decimal_mark(read):
-    assert read("a;b\n1,234;0,5\n")["a"][0] == 1.234
-    assert read("a;b\n1,234;0.5\n")["a"][0] == 1234
-    assert read("a,b\n1.234,5\n")["a"][0] == 1.234
+def test_only_the_column_and_the_separator_settle_the_decimal_mark(save):
+    assert read_columns(save("a,b\n1.234,5\n")).columns["a"][0] == 1.234
+    for text in ["a;b\n1,234;0,5\n", "a;b\n1,234;0.5\n", 'a,b\n1.234,"0,5"\n']:
+        assert read_columns(save(text)).doubts[0].column == "a"
 
 
 @pytest.mark.parametrize(
@@ -132,30 +118,106 @@ def test_dates(read, cells):
     assert read(column(*cells))["x"].tolist() == [dt.datetime(2024, 2, 1), dt.datetime(2024, 1, 31)]
 
 
-AMBIGUOUS = [
-    (column("1,234"), 'decimal=","', {"decimal": ","}, [1.234]),
-    (column("1.234"), 'decimal=","', {"decimal": ","}, [1234]),
-    (column("1,234", separator=","), 'decimal="."', {"decimal": "."}, [1234]),
-    ('x,y\n1.234,"0,5"\n', 'decimal=","', {"decimal": ","}, [1234]),
-    (column("01.02.2024"), "'%d.%m.%Y'", {"date_format": "%d.%m.%Y"}, [dt.datetime(2024, 2, 1)]),
-    (column("1/31/24"), "'%m/%d/%y'", {"date_format": "%m/%d/%y"}, [dt.datetime(2024, 1, 31)]),
-    ("x;y, $\n1;2,5\n", "separator=';'", {"separator": ";"}, [1]),
-    ("x\n1,5\n2,5\n", 'separator=";"', {"separator": ";"}, [1.5, 2.5]),
-    ("x,1990\n1,2\n", "header_row=1", {"header_row": 1}, [1]),
-    ("Wages,by year\nx,y\n1,2\n", "header_row=2", {"header_row": 2}, [1]),
-    ("x,y\nms,g\n1,2\n", "skip_rows=[2]", {"skip_rows": [2]}, [1]),
-    ("who,x\nBo,1\nTotal,1\n", "skip_rows=[3]", {"skip_rows": [3]}, [1]),
-    ("x,y\n1,2\n\nSource: a survey\n", "skip_rows=[4]", {"skip_rows": [4]}, [1]),
-    ("x,y\n1,2\n3,4\n5,6,7\n", "skip_rows=[4]", {"skip_rows": [4]}, [1, 3]),
-    ({"A": [["x"], [1]], "B": [["x"], [2]]}, "sheet=", {"sheet": "B"}, [2]),
+DOUBTFUL_COLUMNS = [
+    (column("1,234"), {"decimal": ","}, [1.234]),
+    (column("1.234"), {"decimal": ","}, [1234]),
+    (column("1,234", separator=","), {"decimal": "."}, [1234]),
+    (column("1,2", "3", separator=","), {"decimal": ","}, [1.2, 3]),
+    (column("10.2020", "11.2020"), {"decimal": "."}, [10.202, 11.202]),
+    (column("10.2020"), {"date_format": {"x": "%m.%Y"}}, [dt.datetime(2020, 10, 1)]),
+    (column("01.02.2024"), {"date_format": {"x": "%d.%m.%Y"}}, [dt.datetime(2024, 2, 1)]),
+    (column("1/31/24"), {"date_format": {"x": "%m/%d/%y"}}, [dt.datetime(2024, 1, 31)]),
+    (column("Jan-24"), {"date_format": {"x": "%b-%y"}}, [dt.datetime(2024, 1, 1)]),
 ]
 
 
-@pytest.mark.parametrize(("content", "advice", "options", "expected"), AMBIGUOUS)
-def test_ambiguity_names_an_option_that_settles_it(read, content, advice, options, expected):
-    with pytest.raises(ValueError, match=re.escape(advice)):
+@pytest.mark.parametrize(("content", "fix", "expected"), DOUBTFUL_COLUMNS)
+def test_a_doubtful_column_stays_text_and_offers_the_option(read, save, content, fix, expected):
+    (doubt,) = read_columns(save(content)).doubts
+    assert doubt.column == "x" and fix in doubt.fixes.values()
+    with pytest.warns(UserWarning, match=f"'x' stays text: .* in row 2 .*{next(iter(fix))}="):
+        table = read(content)
+    assert table["i"][0] == 0 and isinstance(table["x"][0], str)
+    assert read(content, **fix)["x"].tolist() == expected
+
+
+DOUBTFUL_FILES = [
+    ("x;y, $\n1;2,5\n", "separator", {"separator": ";"}, [1]),
+    ("x y\n 1  2\n10 20\n", "separator", {"separator": " "}, [1, 10]),
+    ("x\n1,5\n2,5\n", "header", {"separator": ";"}, [1.5, 2.5]),
+    ("x,1990\n1,2\n", "header", {"header_row": 1}, [1]),
+    ("Wages,by year\nx,y\n1,2\n", "row", {"header_row": 2}, [1]),
+    ("x,y\nms,g\n1,2\n", "row", {"skip_rows": [2]}, [1]),
+    ("who,x\nBo,1\nTotal,1\n", "row", {"skip_rows": [3]}, [1]),
+    ("who,x\nAll,9\nTotal Recall,1\n", "row", {"keep_rows": [3]}, [9, 1]),
+    ("who,x\nTOTAL,3\nA,1\nB,1\nC,0\nD,1\n", "row", {"skip_rows": [2]}, [1, 1, 0, 1]),
+    ("x,y\n1,2\n3,4\n5,6,7\n", "row", {"skip_rows": [4]}, [1, 3]),
+    ({"A": [["x"], [1]], "B": [["x"], [2]]}, "sheet", {"sheet": "B"}, [2]),
+]
+
+
+@pytest.mark.parametrize(("content", "cause", "fix", "expected"), DOUBTFUL_FILES)
+def test_a_doubtful_file_stops_and_offers_the_option(read, content, cause, fix, expected):
+    with pytest.raises(TableError, match=f"Cannot read data: .*{next(iter(fix))}=") as caught:
         read(content)
-    assert read(content, **options)["x"].tolist() == expected
+    assert caught.value.cause == cause and fix in caught.value.fixes.values()
+    assert "Pass" not in caught.value.problem
+    assert read(content, **fix)["x"].tolist() == expected
+
+
+def test_an_empty_skip_rows_keeps_every_row(read):
+    assert read("who,x\nBo,1\nTotal,1\n", skip_rows=[])["x"].tolist() == [1, 1]
+
+
+def test_a_fix_keeps_what_its_option_held(save):
+    path = save("a,b,c\n1,01/02/2020,3/4/20\n2,01/03/2020,3/5/20\n?,01/04/2020,3/6/20\n")
+    doubts = read_columns(path, missing="-9", date_format="%d/%m/%Y").doubts
+    assert [next(iter(doubt.fixes.values())) for doubt in doubts] == [
+        {"missing": ["-9", "?"]},
+        {"date_format": {"b": "%d/%m/%Y", "c": "%d/%m/%y"}},
+    ]
+
+
+@pytest.mark.parametrize(
+    ("form", "options"),
+    [
+        ("clean", {"sheet": "Pay"}),
+        ("clean", {"skip_rows": [0]}),
+        ("clean", {"skip_rows": [40]}),
+        ("clean", {"keep_rows": [40]}),
+        ("clean", {"header_row": 40}),
+        ("clean", {"decimal": ";"}),
+        ("clean", {"separator": "tab"}),
+        ("clean", {"separator": '"'}),
+        ("clean", {"encoding": "ascii"}),
+        ("clean", {"encoding": "no such thing"}),
+        ("clean", {"date_format": "%d/%m/%Y"}),
+        ("clean", {"date_format": {"absent": "%Y"}}),
+        ("clean", {"as_text": True, "decimal": ","}),
+        ("workbook", {"separator": ";"}),
+        ("workbook", {"encoding": "cp1250"}),
+        ("workbook", {"sheet": "Absent"}),
+    ],
+)
+def test_an_option_that_cannot_be_obeyed_is_refused(read, form, options):
+    with pytest.raises(TableError):
+        read(SAVED_FORMS[form], **options)
+
+
+def test_a_column_that_breaks_the_stated_decimal_mark_is_named(read):
+    with pytest.warns(UserWarning, match="'5.5' in row 2 does not fit decimal=','"):
+        read(CLEAN, decimal=",")
+
+
+def test_columns_are_read_without_pandas(save):
+    path = save("day,x,who\n31/01/2024,1.5,Bo\n,3000000000,\n")
+    code = (
+        "import sys; sys.modules.update(pandas=None, scipy=None, matplotlib=None, lxml=None)\n"
+        "from lib.tables import read_columns\n"
+        "print(*(c.dtype for c in read_columns(sys.argv[1]).columns.values()))"
+    )
+    result = subprocess.run([sys.executable, "-c", code, path], capture_output=True, text=True)
+    assert result.stdout.split() == ["datetime64[us]", "float64", "object"], result.stderr
 
 
 @pytest.mark.parametrize(
@@ -209,7 +271,13 @@ def test_workbook_cells_keep_their_meaning(read, tmp_path):
         ("\n,,\n", "empty"),
         ("x,y\n", "no rows"),
         ('x,y\n1,"2\n3,4\n', "quotation mark"),
-        (b"\xd0\xcf\x11\xe0\0\0", "neither text nor an xlsx"),
+        (b"\xd0\xcf\x11\xe0\0\0", "an xls"),
+        (b"<stata_dta><header>", "Stata"),
+        (b"\x72\x02\x01\x00", "Stata"),
+        ('[\n {"x": 1, "y": 2}]', "JSON"),
+        ('{"x": [1, 2]}', "JSON"),
+        ("<!DOCTYPE html><p>Sign in, please", "web page"),
+        (b"\x89PNG\r\n\x1a\n\0\0", "not UTF-8 text"),
         (b"PK\x03\x04 cut short", "not a readable xlsx"),
     ],
 )
@@ -221,7 +289,7 @@ def test_a_broken_file_is_refused_with_its_cause(read, content, cause):
 @pytest.mark.parametrize("limit", ["MAX_BYTES", "MAX_CELLS"])
 @pytest.mark.parametrize("form", ["clean", "workbook"])
 def test_limits(read, monkeypatch, limit, form):
-    monkeypatch.setattr(table_files, limit, 10)
+    monkeypatch.setattr(files, limit, 10)
     with pytest.raises(ValueError, match="limit"):
         read(SAVED_FORMS[form])
 
@@ -233,15 +301,13 @@ def test_limits(read, monkeypatch, limit, form):
     marks=st.sampled_from([("", "."), (",", "."), ("", ","), (".", ","), (" ", ",")]),
     separator=st.sampled_from(";\t"),
 )
-def test_numbers_are_read_right_or_refused(read, thousandths, places, marks, separator):
+def test_numbers_are_read_right_or_doubted(read, save, thousandths, places, marks, separator):
     values = [round(value / 1000, places) for value in thousandths]
     spelling = str.maketrans({",": marks[0], ".": marks[1]})
     text = column(*(f"{v:,.{places}f}".translate(spelling) for v in values), separator=separator)
     assert read(text, decimal=marks[1])["x"].tolist() == values
-    try:
-        assert read(text)["x"].tolist() == values
-    except ValueError as error:
-        assert "decimal=" in str(error)
+    columns, doubts = read_columns(save(text))
+    assert [doubt.cause for doubt in doubts] == ["decimal"] or columns["x"].tolist() == values
 
 
 @settings(max_examples=40)
@@ -249,11 +315,9 @@ def test_numbers_are_read_right_or_refused(read, thousandths, places, marks, sep
     days=st.lists(st.dates(dt.date(1900, 1, 1), dt.date(2100, 1, 1)), min_size=1, max_size=4),
     spelling=st.sampled_from(["%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%Y-%m-%d", "%d %B %Y"]),
 )
-def test_dates_are_read_right_or_refused(read, days, spelling):
+def test_dates_are_read_right_or_doubted(read, save, days, spelling):
     text = column(*(day.strftime(spelling) for day in days))
-    try:
-        table = read(text)
-    except ValueError as error:
-        assert f"date_format={spelling!r}" in str(error)
-        table = read(text, date_format=spelling)
-    assert table["x"].dt.date.tolist() == days
+    doubts = read_columns(save(text)).doubts
+    fix = {"date_format": {"x": spelling}} if doubts else {}
+    assert all(fix in doubt.fixes.values() for doubt in doubts)
+    assert read(text, **fix)["x"].dt.date.tolist() == days

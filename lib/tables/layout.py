@@ -1,0 +1,154 @@
+"""Find the table among a file's rows: its names, its body, and the rows that may not be data."""
+
+import re
+from collections import Counter
+from collections.abc import Collection
+from itertools import chain, islice, takewhile, zip_longest
+from typing import Any
+
+from lib.tables.files import Row, Rows, filled, usual_width
+from lib.tables.options import Options, TableError
+from lib.tables.values import MISSING
+
+NUMBER = re.compile(r"[-+−($€£¥₹]*[.,]?\d[\d.,'\s]*(e[-+]?\d+)?[%)€]?", re.I)
+DATE = re.compile(r"\d+[-/]\d+[-/\d:.+\sTZ]*")
+NOTE = re.compile(r"(sources?|notes?)\b.*:|[#*©]", re.I)
+TOTAL = re.compile(r"(grand |sub)?(total[se]?|sum|summe|gesamt|insgesamt)\b", re.I)
+MEAN = re.compile(r"(average|mean):?", re.I)
+
+
+def find_table(rows: Rows, options: Options) -> tuple[dict[str, list[str]], list[int]]:
+    """Each column's cells under its name, and the numbers of their rows."""
+    header_row, skip, keep = options.header_row, options.skip_rows, options.keep_rows
+    end = max(rows, default=0)
+    if beyond := [n for n in [*(skip or ()), *keep] if n not in range(1, end + 1)]:
+        raise TableError("option", f"it has no row {beyond[0]!r}: its rows run from 1 to {end}")
+    for number in skip or ():
+        rows.pop(number, None)
+    if not rows:
+        raise TableError("empty", "it is empty")
+    header_row = _find_header(rows) if header_row is None else header_row
+    above = sorted(header_row) if isinstance(header_row, Collection) else [header_row]
+    if above != [0] and not rows.keys() >= set(above):
+        raise TableError("option", f"header_row is {header_row}, but that row is empty or skipped")
+    header = [rows.get(n) or ("",) * usual_width(rows.values())[0] for n in above]
+    body = {n: row for n, row in rows.items() if n > above[-1] and row != header[-1]}
+    if not options.as_text:
+        if not body:
+            raise TableError("empty", "it has column names and no rows")
+        if skip is None or skip:  # An empty list keeps every row.
+            for number in set(_footnotes(body)) - set(keep):
+                del body[number]
+            _check_start(body, above[-1], header[-1], keep)
+            _check_totals(body, keep)
+    names = _names(header)
+    if set(map(len, body.values())) - {len(names)}:
+        body = _even(body, names)
+    cells = list(chain.from_iterable(body.values()))
+    columns = [(name, cells[i :: len(names)]) for i, name in enumerate(names)]
+    table = {name or f"column {i}": c for i, (name, c) in enumerate(columns, 1) if name or any(c)}
+    return table, list(body)
+
+
+def _find_header(rows: Rows) -> int:
+    """The first row with a name for most columns. A title fills fewer."""
+    top = dict(islice(rows.items(), 200))
+    width, _ = usual_width(top.values())
+    most = max(filled(row) for row in top.values() if len(row) == width)
+    top = {n: row for n, row in top.items() if not row[0].startswith("# ") or len(row) == width}
+    named = (n for n, r in top.items() if filled(r) > most / 2 or len(r) == width == 2 and not r[0])
+    row = top[number := next((n for n in named if not any(top[n][width:])), min(top))]
+    below = next((top[n] for n in top if n > number), ())
+    if {"number", "date"} & set(map(_kind, row)) and (not _years(row) or _years(below)):
+        fixes: Any = {
+            "it is the names": {"header_row": number},
+            "there are none": {"header_row": 0},
+        }
+        if number - 1 in top and len(top[number - 1]) == 1 == width - 1:
+            fixes["the commas are decimal"] = {"separator": ";"}
+        raise TableError("header", f"{_show(number, row)} looks like data, not names", fixes)
+    return number
+
+
+def _names(header: list[Row]) -> list[str]:
+    """One name for each column, or "". A name in an upper row spans the gaps to its right."""
+    names, spans = [], [""] * len(header)
+    for cells in zip(*header, strict=False):
+        spans = [
+            cell or (span if cells[-1] else "") for cell, span in zip(cells, spans, strict=True)
+        ]
+        names.append(" ".join(" ".join(spans).split()))
+    uses = Counter(names)
+    return [f"{n} (column {i})" if n and uses[n] > 1 else n for i, n in enumerate(names, start=1)]
+
+
+def _footnotes(body: Rows) -> list[int]:
+    """The last rows, if they are lone remarks that an empty row or a colon sets apart."""
+    last = takewhile(lambda n: filled(body[n]) == 1 or NOTE.match(body[n][0]), reversed(body))
+    notes = sorted(last)
+    for i, number in enumerate(notes if len(notes) < len(body) else []):
+        first = body[number][0]
+        apart = number - 1 not in body or ": " in first
+        if NOTE.match(first) or apart and " " in first and _kind(first) == "word":
+            return notes[i:]
+    return []
+
+
+def _even(body: Rows, names: list[str]) -> Rows:
+    """The rows at the header's width. Only cells with no name above them may be absent."""
+    width, named = len(names), max((i + 1 for i, name in enumerate(names) if name), default=1)
+    if odd := [n for n, row in body.items() if len(row) < named or any(row[width:])]:
+        row = body[odd[0]]
+        problem = f"{_show(odd[0], row)} has {len(row)} cells where the header has {width}"
+        if len(odd) > min(20, len(body) / 2):
+            raise TableError("row", problem, {"semicolons split it": {"separator": ";"}})
+        raise TableError("row", problem, {"leave such rows out": {"skip_rows": odd}})
+    return {n: (row + ("",) * width)[:width] for n, row in body.items()}
+
+
+def _check_start(body: Rows, above: int, header: Row, keep: Collection[int]) -> None:
+    """Ask about first rows that may be more names, units or metadata."""
+    numbers = list(islice(body, 60))
+    columns = list(zip_longest(*(map(_kind, body[n]) for n in numbers), fillvalue=""))
+    lower = [set(kinds[len(kinds) * 2 // 3 :]) - {""} for kinds in columns]
+    figures = [(c, *k) for c, k in zip(columns, lower, strict=True) if k in ({"number"}, {"date"})]
+    start = min((kinds.index(kind) for kinds, kind in figures), default=0)
+    words_above_figures = any("word" in kinds[:start] for kinds, _ in figures)
+    first = body[n := numbers[0]]
+    neighbours = zip(header, header[1:], first[1:], strict=False)
+    spanning_name = any(left and name in ("", left) and cell for left, name, cell in neighbours)
+    if n not in keep and (words_above_figures or spanning_name and (not first[0] or _years(first))):
+        fixes: Any = {"leave out": {"skip_rows": numbers[: start or 1]}}
+        if start <= 1:
+            fixes["it is the names"] = {"header_row": n}
+            fixes["it continues the names"] = {"header_row": [above, n]}
+        fixes["keep as data"] = {"keep_rows": [n]}
+        raise TableError("row", f"{_show(n, first)} looks like names, units or notes", fixes)
+
+
+def _check_totals(body: Rows, keep: Collection[int]) -> None:
+    """Ask about a summary row. A label that repeats is a category."""
+    ends = [*islice(body, 1000), *islice(reversed(body), 3)]
+    labels = {n: next(filter(None, body[n])) for n in ends}
+    for n, label in labels.items():
+        summary = TOTAL.match(label) or MEAN.fullmatch(label) and n == max(ends)
+        if summary and n not in keep and [*labels.values()].count(label) == 1:
+            fixes = {"leave out": {"skip_rows": [n]}, "keep as data": {"keep_rows": [n]}}
+            raise TableError("row", f"{_show(n, body[n])} looks like a summary", fixes)
+
+
+def _kind(cell: str) -> str:
+    if cell.lower() in MISSING:
+        return ""
+    return "number" if NUMBER.fullmatch(cell) else "date" if DATE.fullmatch(cell) else "word"
+
+
+def _years(row: Row) -> bool:
+    """Whether the row's numbers are a run of years, as the names of a wide table are."""
+    cells = [cell for cell in row if _kind(cell) in ("number", "date")]
+    years = [int(cell) for cell in cells if re.fullmatch(r"(1[89]|20)\d\d", cell)]
+    return len(cells) == len(years) > 1 and 0 < abs(years[1] - years[0]) <= 10
+
+
+def _show(number: int, row: Row) -> str:
+    return f"row {number}, {[cell[:40] for cell in row[:5]]},"
