@@ -14,7 +14,7 @@ import numpy as np
 from skmisc.loess import loess
 from statsmodels.nonparametric.smoothers_lowess import lowess
 
-from lib.arrays import Floats, Integers
+from lib._inputs.arrays import Floats, Integers
 
 Timing = tuple[float, Floats]  # seconds, and the answer
 

@@ -25,7 +25,7 @@ import numpy as np
 from peers import APPROXIMATE, EXACT, PEERS, Job, best_time
 
 import lib
-from lib.arrays import Floats
+from lib._inputs.arrays import Floats
 
 
 @dataclass(frozen=True)

@@ -1,43 +1,65 @@
 """Models that fit one polynomial to all the data, or one to each bin."""
 
+from copy import copy
 from dataclasses import dataclass, field
+from typing import Self
 
 import numpy as np
 
-from lib.arrays import Floats
-from lib.base import Model
-from lib.checks import small_enough, whole_number
-from lib.smoothing import binned
-from lib.smoothing.least_squares import Estimate
-from lib.smoothing.samples import Samples
-from lib.smoothing.totals import Totals
+from lib import _fast
+from lib._inputs.arrays import Floats
+from lib._inputs.checks import small_enough, whole_number
+from lib._inputs.data import Data
+from lib.kernels import ON_THE_RADIUS
+from lib.least_squares import least_squares
+from lib.model import Model
 
 MAX_BINS = 10_000
 MAX_DEGREE = 25
 
 
 class BinModel(Model):
-    """A polynomial in each of `bins` equally wide bins."""
+    """A polynomial in each of `bins` equally wide bins. One bin gives an ordinary regression."""
 
     bins: int = 1
+    _limits: tuple[float, float] = (0, 1)
+
+    def dividers(self) -> Floats:
+        """Where one bin ends and the next begins. Rounding cannot push a row over to the right."""
+        low, high = self._limits
+        return low + (high - low) / self.bins * (np.arange(1, self.bins) + ON_THE_RADIUS)
+
+    def neighbourhood(self, x: Floats, x0: float) -> Floats:
+        dividers = self.dividers()
+        return np.where(dividers.searchsorted(x) == dividers.searchsorted(x0), 1.0, 0.0)
+
+    def smoother_weights(self, x: Floats, x0: float, weights: Floats) -> Floats:
+        return least_squares(x, weights * self.neighbourhood(x, x0), self.degree, at=x0)
+
+    def radius(self, x: Floats, x0: float) -> float:
+        return float(np.ptp(self._limits)) / self.bins / 2
+
+    def over(self, limits: tuple[float, float]) -> Self:
+        placed = copy(self)
+        object.__setattr__(placed, "_limits", limits)
+        return placed
+
+    @property
+    def edges(self) -> Floats | None:
+        """As R's ``cut(x, bins)``: the outer edges are moved out by a thousandth of the range."""
+        edges = np.linspace(*self._limits, self.bins + 1)
+        edges[[0, -1]] += np.array([-1, 1]) * np.ptp(self._limits) / 1000
+        return edges if self.bins > 1 else None
+
+    def shortcut(self) -> _fast.Shortcut:
+        return _fast.Bins(self.degree, self.dividers(), self._limits)
 
     def __post_init__(self) -> None:
         whole_number(self.bins, "bins", 1, MAX_BINS)
         whole_number(self.degree, "degree", 0, MAX_DEGREE)
 
-    def check(self, n: int, *, dated: bool) -> None:
+    def check(self, data: Data, n: int) -> None:
         small_enough(n * (self.degree + 1), f"degree {self.degree} on {n:,} rows")
-
-    def smooth(self, totals: Totals, at: Floats, limits: tuple[float, float]) -> Estimate:
-        return binned.smooth(totals, at, binned.bin_edges(limits, self.bins), self.degree)
-
-    def neighbourhood(self, samples: Samples, target: Floats) -> tuple[Floats, float]:
-        cuts = binned.dividers(binned.bin_edges(samples.limits, self.bins))
-        same_bin = cuts.searchsorted(samples.x) == cuts.searchsorted(target)
-        return same_bin.astype(float), float(np.ptp(samples.limits)) / self.bins / 2
-
-    def edges(self, limits: tuple[float, float]) -> Floats | None:
-        return binned.bin_edges(limits, self.bins) if self.bins > 1 else None
 
 
 @dataclass(frozen=True)

@@ -1,75 +1,19 @@
 """Bootstrap bands: refit to resampled rows, and see how far the curve moves."""
 
-from dataclasses import dataclass
-
 import numpy as np
-import pandas as pd
 
-from lib.arrays import Floats, Integers, Points, Seed, Values
-from lib.checks import number_between, small_enough, whole_number
-from lib.data import Data
-from lib.fits import Fit
-from lib.refitting import AnyModel, Batch, as_models, batch_sizes, label_of
+from lib._inputs.arrays import Floats, Integers, Seed, Values
+from lib._inputs.checks import number_between, one_of, small_enough, warn, whole_number
+from lib._inputs.data import Data
+from lib._inputs.samples import Samples, batch_sizes
+from lib._inputs.units import rows_of_each_unit, unit_of_each_row
+from lib._progress import progress
+from lib.band import Band
+from lib.fit import Fit
+from lib.model import Model
+from lib.own_models import AnyModel, as_fit, model_behind
 
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Band:
-    """A confidence band for a fitted curve, from `bootstrap_band`.
-
-    Attributes
-    ----------
-    x
-        The points.
-    estimate
-        The curve fitted to the original data.
-    lower
-        The band's lower edge.
-    upper
-        The band's upper edge.
-    curves
-        The resampled curves: one row per resample, one column per point.
-    """
-
-    x: Points
-    estimate: Floats
-    lower: Floats
-    upper: Floats
-    curves: Floats
-    level: float
-    simultaneous: bool
-    label: str
-    x_name: str
-    y_name: str
-
-    @property
-    def width(self) -> Floats:
-        """``upper - lower`` at each point."""
-        return self.upper - self.lower
-
-    @property
-    def missing(self) -> Integers:
-        """At each point, how many resamples had no estimate (an empty bin or window)."""
-        counts: Integers = np.isnan(self.curves).sum(axis=0)
-        return counts
-
-    def to_frame(self) -> pd.DataFrame:
-        """The band as a table with a row per point."""
-        names = "x", "estimate", "lower", "upper", "width", "missing"
-        return pd.DataFrame({name: getattr(self, name) for name in names})
-
-    def __repr__(self) -> str:
-        text = (
-            f"{self.level * 100:g}% {'simultaneous' if self.simultaneous else 'pointwise'} band "
-            f"for {self.y_name} on {self.x_name} ({self.label})\n{len(self.curves):,} resamples at "
-            f"{len(self.x):,} points; mean width {pd.Series(self.width).mean():.3g}"
-        )
-        missing = self.missing[~np.isnan(self.estimate)]
-        if missing.any():
-            text += (
-                f"\nAt {np.count_nonzero(missing)} points, up to {missing.max():,} "
-                "resamples had no estimate: see .missing"
-            )
-        return text
+FEWEST_UNITS = 5
 
 
 def bootstrap_band(
@@ -81,6 +25,8 @@ def bootstrap_band(
     simultaneous: bool = False,
     rng: Seed = None,
     extrapolate: bool = False,
+    cluster: Values = None,
+    block: int | None = None,
     x: Values = None,
     y: Values = None,
 ) -> Band:
@@ -104,6 +50,10 @@ def bootstrap_band(
         A seed or a generator. The same seed gives the same resamples for every model.
     extrapolate
         Allow points outside the range of the original x.
+    cluster
+        A label for each row, such as the person or the state. Whole clusters are resampled.
+    block
+        For a time series: resample whole runs of this many rows, in the order of x.
 
     Notes
     -----
@@ -111,6 +61,9 @@ def bootstrap_band(
     every point, even beyond its own range. A pointwise band takes percentiles of the resampled
     curves. A simultaneous band is the fit plus and minus ``c * s``, where s is their standard
     deviation and c is the `level` quantile of each curve's largest ``abs(curve - fit) / s``.
+
+    Where the resamples cannot differ, as in a bin with one row, they show nothing of the noise.
+    There is no band there, and the edges are NaN.
 
     Examples
     --------
@@ -123,68 +76,82 @@ def bootstrap_band(
     0.4
     """
     n_boot, level = whole_number(n_boot, "n_boot", 2), number_between(level, "level", 0, 1)
-    model, data = _model_and_data(fit, x, y)
-    points = data.grid(100) if at is None else data.points(at)
+    one_of(simultaneous, "simultaneous", [False, True])
+    if isinstance(fit, Fit) and (x is not None or y is not None):
+        raise ValueError("x and y go with a model; a Fit already holds its data")
+    fit = as_fit(fit, x, y, "bootstrap_band")
+    model, data = model_behind(fit), fit.data
+    if getattr(fit.model, "robust", False) and len(np.unique(data.y)) == 2:
+        raise ValueError(
+            f"{data.y_name} takes only two values, and a robust fit throws the rarer one out as "
+            "outliers; use robust=False"
+        )
+    unit = unit_of_each_row(data, cluster, block, at_least=FEWEST_UNITS)
+    points = data.grid(100) if at is None else data.scale.read(at)
     small_enough(n_boot * len(points), "n_boot times the number of points")
-    positions = data.targets(points, extrapolate=extrapolate)
-    [estimate], [curves] = resampled_curves(
-        [model], data, points, positions, n_boot, np.random.default_rng(rng)
-    )
-    lower, upper = (simultaneous_edges if simultaneous else pointwise_edges)(
-        estimate, curves, level
-    )
-    names = label_of(model), data.x_name, data.y_name
+    x0 = data.in_range(points, extrapolate=extrapolate)
+
+    [estimate] = model.curves(Samples(data), x0)
+    [curves] = resampled_curves([model], data, x0, n_boot, np.random.default_rng(rng), unit)
+    lower, upper = BANDS["simultaneous" if simultaneous else "pointwise"](estimate, curves, level)
+
+    if stuck := np.count_nonzero(np.isnan(lower) & ~np.isnan(estimate)):
+        warn(
+            f"{stuck} of {len(x0)} points get no band: the resamples agree there, as they must "
+            "when a fit rests on a single row or on rows that all have the same y."
+        )
+    names = model.label, data.x_name, data.y_name, data.scale.zone is not None
     return Band(points, estimate, lower, upper, curves, level, simultaneous, *names)
 
 
-def _model_and_data(fit: Fit | AnyModel, x: Values, y: Values) -> tuple[AnyModel, Data]:
-    if isinstance(fit, Fit):
-        if x is not None or y is not None:
-            raise ValueError("x and y go with a model; a Fit already holds its data")
-        return fit.model, fit.data
-    if x is None or y is None:
-        raise ValueError(
-            "fit must come from one of lib's models; for any other model, pass the model itself "
-            "and the data: bootstrap_band(model, x=x, y=y)"
-        )
-    return as_models(fit)[0], Data(x, y)
+def resample(data: Data, count: int, rng: np.random.Generator, unit: Integers | None) -> Samples:
+    """Draw as many rows as the data have, with replacement; or as many whole units."""
+    if unit is None:
+        return Samples(data, rng.integers(data.n, size=(count, data.n), dtype=np.intp))
+    rows = rows_of_each_unit(unit)
+    drawn = rng.integers(len(rows), size=(count, len(rows))).tolist()
+    return Samples.of(data, [np.concatenate([rows[k] for k in units]) for units in drawn])
 
 
 def resampled_curves(
-    models: list[AnyModel],
+    models: list[Model],
     data: Data,
-    points: Points,
-    positions: Floats,
+    x0: Floats,
     n_boot: int,
     rng: np.random.Generator,
-) -> tuple[Floats, Floats]:
-    """Each model's curve for the original rows, and its curves for the same resamples."""
-
-    def curves(rows: Integers) -> Floats:
-        batch = Batch.from_rows(data, rows)
-        return np.array([batch.predict(model, points, positions) for model in models])
-
-    estimates = curves(np.arange(data.n)[None])[:, 0]
-    sizes = batch_sizes(n_boot, max(data.n, 4 * len(points)), "Resampling")
-    parts = [curves(rng.integers(data.n, size=(size, data.n))) for size in sizes]
-    return estimates, np.concatenate(parts, axis=1)
+    unit: Integers | None = None,
+) -> Floats:
+    """Curves by model, resample and point. Every model sees the same resamples."""
+    parts = []
+    for count in progress(batch_sizes(n_boot, max(data.n, 4 * len(x0))), "Resampling"):
+        samples = resample(data, count, rng, unit)
+        parts.append([model.curves(samples, x0) for model in models])
+    return np.concatenate(parts, axis=1)
 
 
 def pointwise_edges(estimate: Floats, curves: Floats, level: float) -> tuple[Floats, Floats]:
-    edges = np.full((2, len(estimate)), np.nan)
+    lower, upper = edges = np.full((2, len(estimate)), np.nan)
     known = ~np.isnan(curves).all(axis=0)
     if known.any():
         quantile = np.nanquantile if np.isnan(curves).any() else np.quantile
         edges[:, known] = quantile(curves[:, known], [(1 - level) / 2, (1 + level) / 2], axis=0)
-    return edges[0], edges[1]
+    edges[:, upper - lower <= _rounding(estimate)] = np.nan
+    return lower, upper
 
 
 def simultaneous_edges(estimate: Floats, curves: Floats, level: float) -> tuple[Floats, Floats]:
     spread = np.full(len(estimate), np.nan)
     known = (~np.isnan(curves)).sum(axis=0) > 1
     spread[known] = np.nanstd(curves[:, known], axis=0, ddof=1)
-    # Where the curves differ only by rounding, their ratio to the spread means nothing.
-    moving = spread > 1e-13 * np.fmax.reduce(np.abs(estimate), initial=0)
-    ratios = np.abs(curves - estimate)[:, moving] / spread[moving]
-    margin = np.quantile(np.fmax.reduce(ratios, axis=1, initial=0), level) * spread
+    spread[spread <= _rounding(estimate)] = np.nan
+    largest_miss = np.fmax.reduce(np.abs(curves - estimate) / spread, axis=1, initial=0)
+    margin = np.quantile(largest_miss, level) * spread
     return estimate - margin, estimate + margin
+
+
+def _rounding(estimate: Floats) -> float:
+    """Curves that differ by less than this differ by rounding alone."""
+    return 1e-13 * float(np.fmax.reduce(np.abs(estimate), initial=0))
+
+
+BANDS = {"pointwise": pointwise_edges, "simultaneous": simultaneous_edges}

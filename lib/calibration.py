@@ -2,20 +2,23 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
-import pandas as pd
 
-from lib.arrays import Floats, Mask, Points, Seed, Values
-from lib.bootstrap import pointwise_edges, resampled_curves, simultaneous_edges
-from lib.checks import number_between, small_enough, whole_number
-from lib.data import Data
+from lib._frames import frame
+from lib._inputs.arrays import Floats, Mask, Points, Seed, Values
+from lib._inputs.checks import number_between, small_enough, whole_number
+from lib._inputs.data import Data
+from lib._inputs.samples import Samples
+from lib._progress import progress
+from lib.bootstrap import BANDS, resampled_curves
+from lib.own_models import AnyModel, as_models, label_of, listed
 from lib.populations import Population
-from lib.progress import progress
-from lib.refitting import AnyModel, as_models, label_of
-from lib.simulation import locate
+from lib.simulation import study_points
 
-BANDS = {"pointwise": pointwise_edges, "simultaneous": simultaneous_edges}
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -38,13 +41,14 @@ class Coverage:
     level: float
     x_name: str
     y_name: str
+    zoned: bool = False
 
     @property
     def held(self) -> Mask:
         """Whether each band held the truth at each point. Where there is no band, it did not."""
         return (self.lower <= self.truth) & (self.truth <= self.upper)
 
-    def summary(self) -> pd.DataFrame:
+    def summary(self) -> "pd.DataFrame":
         """A row per model and kind of band.
 
         ``average`` and ``worst`` are the mean and the lowest coverage over the points, and
@@ -58,21 +62,21 @@ class Coverage:
             average=share_held.mean(axis=1),
             worst=held.mean(axis=1).min(axis=1),
             all_at_once=all_held.mean(axis=1),
-            width=pd.DataFrame(widths.T).mean().to_numpy(),
+            width=np.ma.masked_invalid(widths).mean(axis=1).filled(np.nan),
             average_se=_standard_error(share_held),
             all_at_once_se=_standard_error(all_held),
             missing=np.isnan(widths).sum(axis=1),
         )
 
-    def by_point(self) -> pd.DataFrame:
+    def by_point(self) -> "pd.DataFrame":
         """The coverage and its Monte Carlo error, with a row per model, kind of band and point."""
         held = self.held.reshape(-1, *self.lower.shape[2:])
-        rows = self._rows().merge(pd.DataFrame({"x": self.x}), how="cross")
+        rows = self._rows().merge(frame({"x": self.x}, zoned=self.zoned), how="cross")
         return rows.assign(coverage=held.mean(axis=1).ravel(), se=_standard_error(held).ravel())
 
-    def _rows(self) -> pd.DataFrame:
-        pairs = [(label_of(model), band) for model in self.models for band in BANDS]
-        return pd.DataFrame(pairs, columns=["model", "band"])
+    def _rows(self) -> "pd.DataFrame":
+        labels = [label_of(model) for model in self.models for _ in BANDS]
+        return frame({"model": labels, "band": list(BANDS) * len(self.models)})
 
     def __repr__(self) -> str:
         heading = f"Coverage of {self.level * 100:g}% bands in {self.lower.shape[2]:,} samples"
@@ -109,17 +113,22 @@ def coverage(
     0     pointwise          0.0
     1  simultaneous          0.0
     """
-    listed, generator = as_models(models), np.random.default_rng(rng)
+    given, generator = listed(models), np.random.default_rng(rng)
+    fitters = as_models(given)
     n_rep, n_boot = whole_number(n_rep, "n_rep", 2), whole_number(n_boot, "n_boot", 2)
     level = number_between(level, "level", 0, 1)
-    points, _, truth = locate(population, at)
-    small_enough(len(listed) * max(4 * n_rep, n_boot) * len(points), "this coverage study")
-    edges = np.empty((2, len(listed), len(BANDS), n_rep, len(points)))
+    points = study_points(population, at)
+    small_enough(len(given) * max(4 * n_rep, n_boot) * len(points), "this coverage study")
+    truth = population.truth(points)
+
+    edges = np.empty((2, len(given), len(BANDS), n_rep, len(points)))
     for rep in progress(range(n_rep), "Samples"):
         data = Data(*population.sample(n, replace=True, rng=generator))
-        fits = resampled_curves(listed, data, points, data.positions(points), n_boot, generator)
-        for model, (estimate, curves) in enumerate(zip(*fits, strict=True)):
+        x0 = data.scale.to_floats(points)
+        resampled = resampled_curves(fitters, data, x0, n_boot, generator)
+        for i, model in enumerate(fitters):
+            [estimate] = model.curves(Samples(data), x0)
             for kind, band_edges in enumerate(BANDS.values()):
-                edges[:, model, kind, rep] = band_edges(estimate, curves, level)
-    names = population.x_name, population.y_name
-    return Coverage(listed, points, truth, edges[0], edges[1], level, *names)
+                edges[:, i, kind, rep] = band_edges(estimate, resampled[i], level)
+    names = population.x_name, population.y_name, population.scale.zone is not None
+    return Coverage(given, points, truth, edges[0], edges[1], level, *names)

@@ -1,18 +1,24 @@
 """How far a fit is from the data."""
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 import numpy as np
-import pandas as pd
 
-from lib.arrays import Floats, Values
-from lib.checks import warn
-from lib.columns import as_numbers, check_labels, complete_rows
-from lib.fits import Fit
+from lib._frames import frame
+from lib._inputs.arrays import Floats, Values
+from lib._inputs.checks import warn
+from lib._inputs.columns import as_numbers
+from lib._inputs.pairing import complete_rows, shared_labels
+from lib.fit import Fit
+from lib.own_models import AnyModel, as_fit
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 def _paired(y: Values, fitted: Values) -> tuple[Floats, Floats]:
-    check_labels(y=y, fitted=fitted)
+    shared_labels(y=y, fitted=fitted)
     outcomes, fits = as_numbers(y, "y"), as_numbers(fitted, "fitted")
     complete = complete_rows(y=outcomes, fitted=fits)
     return outcomes[complete], fits[complete]
@@ -48,11 +54,14 @@ def _zero_outcomes(y: Floats) -> str:
     return f"MAPE divides by y, which is zero in {np.count_nonzero(y == 0)} of {len(y)} rows"
 
 
-def fit_table(fits: Fit | Iterable[Fit]) -> pd.DataFrame:
+def fit_table(
+    fits: Fit | AnyModel | Iterable[Fit | AnyModel], *, x: Values = None, y: Values = None
+) -> "pd.DataFrame":
     """A row per fit: ``mse``, ``rmse``, ``mape``, ``df`` and the number of ``rows`` scored.
 
     These are training errors: each fit is scored on the rows it was fitted to, all counting
-    equally. Use `cross_validate` to compare how well models predict.
+    equally. Use `cross_validate` to compare how well models predict. Given `x` and `y`, `fits`
+    may also hold models, your own class included, which `fit_model` then fits.
 
     Examples
     --------
@@ -62,19 +71,24 @@ def fit_table(fits: Fit | Iterable[Fit]) -> pd.DataFrame:
     model
     Linear  0.05  0.22  5.67  2.0     4
     """
-    rows, labels, problem = [], [], ""
-    for position, fit in enumerate(fits if isinstance(fits, Iterable) else [fits]):
-        if not isinstance(fit, Fit):
+    listed = fits if isinstance(fits, Iterable) else [fits]
+    table: dict[str, list[object]] = {n: [] for n in ("model", "mse", "rmse", "mape", "df", "rows")}
+    problem = ""
+    for position, item in enumerate(listed):
+        if not isinstance(item, Fit) and (x is None or y is None):
             raise ValueError(
-                "fits must hold fits of lib's models, such as lib.Loess().fit(x, y); "
-                f"position {position} holds {type(fit).__name__}"
+                "fits must hold fits, such as lib.Loess().fit(x, y) or lib.fit_model(model, x, y), "
+                f"unless x= and y= are given; position {position} holds {type(item).__name__}"
             )
-        y, fitted = fit.data.y_used, fit.fitted[fit.data.used]
-        if not y.all():
-            problem = _zero_outcomes(y)
-        error = mse(y, fitted)
-        rows.append((error, error**0.5, mape(y, fitted) if y.all() else np.nan, fit.df, len(y)))
-        labels.append(fit.model.label)
+        fit = as_fit(item, x, y, "fit_table")
+        observed, fitted = fit.data.y, fit.fitted[fit.data.used]
+        if not observed.all():
+            problem = _zero_outcomes(observed)
+        error, rows = mse(observed, fitted), np.count_nonzero(~np.isnan(fitted))
+        percent = mape(observed, fitted) if observed.all() else np.nan
+        line = fit.model.label, error, error**0.5, percent, fit.df, rows
+        for column, value in zip(table.values(), line, strict=True):
+            column.append(value)
     if problem:
         warn(f"{problem}, so it is shown as NaN.")
-    return pd.DataFrame(rows, pd.Index(labels, name="model"), ["mse", "rmse", "mape", "df", "rows"])
+    return frame(table, index="model")

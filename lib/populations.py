@@ -7,39 +7,45 @@ from math import inf
 
 import numpy as np
 
-from lib.arrays import Floats, Points, Seed, Values
-from lib.checks import number_between, whole_number
-from lib.columns import as_numbers
-from lib.data import Data
-from lib.refitting import Batch
-from lib.smoothing.samples import Samples
+from lib._inputs.arrays import Floats, Integers, Points, Seed, Values
+from lib._inputs.checks import number_between, whole_number
+from lib._inputs.columns import as_numbers
+from lib._inputs.data import Data
+from lib._inputs.samples import Samples
+from lib._inputs.scale import Scale
+
+FEWEST_ROWS_FOR_A_MEAN = 5
+FEW_LEVELS = 20
 
 
 class Population(ABC):
     x_name: str = "x"
     y_name: str = "y"
-    levels: int = 0  # of x that all samples share; each sample keeps a total for each
+    scale: Scale = Scale()
 
     def sample(self, n: int, *, replace: bool = False, rng: Seed = None) -> tuple[Points, Floats]:
         """Draw the x and y of n rows."""
-        n = whole_number(n, "n", 1)
-        return self.draw(1, n, replace, np.random.default_rng(rng)).plain(0)
+        samples = self.draw(1, whole_number(n, "n", 1), replace, np.random.default_rng(rng))
+        return samples.pick(samples.data.points)[0], samples.y[0]
 
     @abstractmethod
     def truth(self, at: Values) -> Floats:
         """The true curve: the mean of y at each of the given x."""
 
     @abstractmethod
-    def locate(self, at: Values) -> tuple[Points, Floats]:
-        """The checked points (by default, some across the whole range) and their positions."""
+    def points(self, at: Values) -> Points:
+        """The checked points for a study; by default, some across the whole range."""
 
     @abstractmethod
-    def draw(self, count: int, n: int, replace: bool, rng: np.random.Generator) -> Batch:
+    def draw(self, count: int, n: int, replace: bool, rng: np.random.Generator) -> Samples:
         """Draw `count` samples of n rows."""
 
 
 class FinitePopulation(Population):
     """A data set treated as the whole population. Its true curve is the mean of y at each x.
+
+    That needs many rows at each x, as with years of schooling. On continuous x each "mean" is one
+    noisy row, so `simulate` and `coverage` refuse it: round x, or use a `CurvePopulation`.
 
     Examples
     --------
@@ -48,35 +54,46 @@ class FinitePopulation(Population):
     """
 
     def __init__(self, x: Values, y: Values) -> None:
-        self.data = Data(x, y)
-        self.x_name, self.y_name = self.data.x_name, self.data.y_name
-        self.levels = self.data.samples.x.size
+        self.data = data = Data(x, y)
+        self.x_name, self.y_name, self.scale = data.x_name, data.y_name, data.scale
+        self._rows = np.bincount(data.level)
 
     def truth(self, at: Values) -> Floats:
-        samples, positions = self.data.samples, self.locate(at)[1]
-        levels = samples.x[0]
-        nearest = ((levels[:-1] + levels[1:]) / 2).searchsorted(positions)
-        absent = ~(np.abs(levels[nearest] - positions) <= 1e-12 * np.ptp(levels))
-        if absent.any():
+        means = np.bincount(self.data.level, self.data.y) / self._rows
+        return means[self._level(self.scale.read(at))]
+
+    def points(self, at: Values) -> Points:
+        points = np.unique(self.data.points) if at is None else self.scale.read(at)
+        thin = self._rows < FEWEST_ROWS_FOR_A_MEAN
+        asked = thin[self._level(points)]
+        if len(thin) > FEW_LEVELS and 2 * asked.sum() > len(asked):
             raise ValueError(
-                f"at must hold values of {self.x_name} that occur in the population, but position "
-                f"{absent.argmax()} holds {self.locate(at)[0][absent.argmax()]}"
+                f"{asked.sum():,} of these {len(asked):,} values of {self.x_name} have fewer than "
+                f"{FEWEST_ROWS_FOR_A_MEAN} rows in the population, so their noise would be counted "
+                f"as bias. Round {self.x_name} to fewer values, pass at= with well-filled ones, or "
+                "use a CurvePopulation"
             )
-        means: Floats = samples.totals.y[0, nearest] / samples.totals.rows[0, nearest]
-        return means + samples.centre
+        return points
 
-    def locate(self, at: Values) -> tuple[Points, Floats]:
-        points = self.data.points(np.unique(self.data.x_used) if at is None else at)
-        return points, self.data.positions(points)
-
-    def draw(self, count: int, n: int, replace: bool, rng: np.random.Generator) -> Batch:
+    def draw(self, count: int, n: int, replace: bool, rng: np.random.Generator) -> Samples:
         size = self.data.n
         if replace:
-            return Batch.from_rows(self.data, rng.integers(size, size=(count, n)))
+            return Samples(self.data, rng.integers(size, size=(count, n), dtype=np.intp))
         if n > size:
             raise ValueError(f"n is {n:,} but the population has {size:,} rows; pass replace=True")
         rows = [rng.choice(size, n, replace=False, shuffle=False) for _ in range(count)]
-        return Batch.from_rows(self.data, np.array(rows))
+        return Samples(self.data, np.array(rows, np.intp))
+
+    def _level(self, points: Points) -> Integers:
+        levels, x0 = self.data.levels, self.scale.to_floats(points)
+        nearest = ((levels[:-1] + levels[1:]) / 2).searchsorted(x0)
+        absent = ~(np.abs(levels[nearest] - x0) <= 1e-12 * (levels[-1] - levels[0]))
+        if absent.any():
+            raise ValueError(
+                f"at must hold values of {self.x_name} that occur in the population, but position "
+                f"{absent.argmax()} holds {points[absent.argmax()]}"
+            )
+        return nearest
 
     def __repr__(self) -> str:
         return f"FinitePopulation of {self.data.n:,} rows of {self.y_name} on {self.x_name}"
@@ -89,7 +106,7 @@ class CurvePopulation(Population):
     Parameters
     ----------
     curve
-        The true curve, as a function that takes an array of x.
+        The true curve, as a function of x.
     noise
         The standard deviation of the noise.
     x_range
@@ -117,25 +134,26 @@ class CurvePopulation(Population):
             raise ValueError(f"x_range must be (smallest, largest), got {self.x_range!r}")
 
     def truth(self, at: Values) -> Floats:
-        x = self.locate(at)[1]
-        y = as_numbers(self.curve(x), "curve(x)")
+        x = self.points(at)
+        try:
+            values = self.curve(x.copy())
+        except (TypeError, ValueError):  # a function of one number at a time, such as math.sin
+            values = [self.curve(one) for one in x]
+        y = as_numbers(values, "curve(x)")
         if len(y) not in (1, len(x)) or np.isnan(y).any():
             raise ValueError("curve must return one number, not NaN, for each x")
         return y + np.zeros_like(x)
 
-    def locate(self, at: Values) -> tuple[Points, Floats]:
-        points = np.linspace(*self.x_range, 21) if at is None else as_numbers(at, "at")
-        return points, points
+    def points(self, at: Values) -> Floats:
+        return np.linspace(*self.x_range, 21) if at is None else as_numbers(at, "at")
 
-    def draw(self, count: int, n: int, replace: bool, rng: np.random.Generator) -> Batch:
+    def draw(self, count: int, n: int, replace: bool, rng: np.random.Generator) -> Samples:
         x, noise = np.empty((2, count, n))
         for i in range(count):  # sample by sample, so that a seed's samples never depend on `count`
             x[i], noise[i] = np.sort(rng.uniform(*self.x_range, n)), rng.normal(0, self.noise, n)
-        y = self.truth(x.ravel()).reshape(x.shape) + noise
-        level, centre = np.broadcast_to(np.arange(n), x.shape), float(y[0].mean())
-        return Batch(
-            Samples(x, level, y - centre, None, centre, self.x_range), lambda i: (x[i], y[i])
-        )
+        drawn = Data(x.ravel(), self.truth(x.ravel()) + noise.ravel())
+        drawn.limits = self.x_range  # so that bins are the same in every sample
+        return Samples(drawn, np.arange(drawn.n).reshape(count, n))
 
     def __repr__(self) -> str:
         name = getattr(self.curve, "__name__", "curve")

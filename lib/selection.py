@@ -1,19 +1,25 @@
 """Choose the span from the data."""
 
-from dataclasses import dataclass
-from math import ceil
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
-import pandas as pd
 
-from lib.arrays import Floats, Seed, Values
-from lib.checks import one_of, whole_number
-from lib.columns import as_numbers
-from lib.data import Data
-from lib.fits import Fit
-from lib.models import Loess
-from lib.progress import progress
-from lib.validation import score_models
+from lib._frames import frame
+from lib._inputs.arrays import Floats, Integers, Seed, Values
+from lib._inputs.checks import one_of, whole_number
+from lib._inputs.columns import as_numbers
+from lib._inputs.data import Data
+from lib._inputs.samples import Samples
+from lib._inputs.units import unit_of_each_row
+from lib._progress import progress
+from lib.fit import Fit
+from lib.loess import Loess
+from lib.validation import fold_of_each_row, held_out
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 METHODS = {
     "loo": "leave-one-out cross-validation",
@@ -31,25 +37,37 @@ class SpanSelection:
     ----------
     model
         The winning `Loess`, ready to fit.
-    scores
-        A table indexed by span, with each one's ``score`` (lower is better) and ``df``.
+    spans
+        The spans that were tried, in ascending order.
+    score
+        Each one's score; lower is better.
+    df
+        Each one's degrees of freedom.
     """
 
     model: Loess
     method: str
-    scores: pd.DataFrame
+    spans: Floats
+    score: Floats
+    df: Floats
+    unit: str = "row"  # what is left out together
 
     @property
     def span(self) -> float:
         """The winning span."""
         return self.model.span
 
+    @cached_property
+    def scores(self) -> "pd.DataFrame":
+        """A table indexed by span, with each one's ``score`` and ``df``."""
+        return frame({"span": self.spans, "score": self.score, "df": self.df}, index="span")
+
     def __repr__(self) -> str:
-        spans = self.scores.index
+        spans, [df] = self.spans, self.df[self.spans == self.span]
+        units = "" if self.unit == "row" else f" of whole {self.unit}s"
         return (
-            f"Span {self.span:g} ({self.scores['df'][self.span]:.1f} degrees of freedom), chosen "
-            f"by {METHODS[self.method]}\n"
-            f"from {len(spans)} spans between {spans[0]:g} and {spans[-1]:g}"
+            f"Span {self.span:g} ({df:.1f} degrees of freedom), chosen by {METHODS[self.method]}"
+            f"{units}\nfrom {len(spans)} spans between {spans[0]:g} and {spans[-1]:g}"
         )
 
 
@@ -62,6 +80,10 @@ def select_span(
     degree: int = 2,
     folds: int = 10,
     rng: Seed = None,
+    cluster: Values = None,
+    block: int | None = None,
+    weights: Values = None,
+    robust: bool = False,
 ) -> SpanSelection:
     """Score LOESS at many spans and pick the best; of equally good spans, the widest.
 
@@ -73,8 +95,19 @@ def select_span(
         The spans to try. By default about 30, from a handful of rows (or span 0.005) up to 4.
     degree
         The degree of the local polynomials.
-    folds, rng
-        The number of folds and the seed, for ``"kfold"``.
+    folds
+        The number of folds, for ``"kfold"``.
+    rng
+        A seed or a generator, for ``"kfold"``.
+    cluster
+        A label for each row. Whole clusters are left out, as in `cross_validate`.
+    block
+        For a time series: leave out whole runs of this many rows.
+    weights
+        The rows' weights, in each fit and in the score.
+    robust
+        Score robust fits, and by their mean absolute error, which outliers cannot dominate.
+        Leaving out one row keeps the other rows' robustness weights from the whole fit.
 
     Notes
     -----
@@ -88,29 +121,31 @@ def select_span(
     0.3
     """
     one_of(method, "method", METHODS)
-    degree, data = whole_number(degree, "degree", 0, 2), Data(x, y)
-    if spans is None:
-        held_out = ceil(data.n / whole_number(folds, "folds", 2)) if method == "kfold" else 1
-        spans = default_spans(data.n - held_out, degree)
-    candidates = np.unique(as_numbers(spans, "spans"))
-    if not len(candidates):
-        raise ValueError("spans is empty")
-    models = [Loess(span, degree) for span in candidates]
-    models[0].check(data.n, dated=data.dated)
-    rss, df = np.array([_rss_and_df(Fit(model, data)) for model in progress(models, "Spans")]).T
-    rounding = 1e-20 * data.y_used.var()  # squared errors below this are all as good as zero
+    degree, data = whole_number(degree, "degree", 0, 2), Data(x, y, weights)
+    unit, fold = unit_of_each_row(data, cluster, block, at_least=2), None
     if method in ("loo", "kfold"):
-        table = score_models(list(models), data, "loo" if method == "loo" else folds, rng)
-        scores = np.maximum(table["mse"].to_numpy(), rounding)
-    else:
-        scores = (_gcv if method == "gcv" else _aicc)(
-            data.n, np.maximum(rss, data.n * rounding), df
+        folds = whole_number(folds, "folds", 2)
+        fold = fold_of_each_row(data, unit, "loo" if method == "loo" else folds, rng)
+    elif unit is not None or robust:
+        raise ValueError(
+            f"{METHODS[method]} allows for neither shared noise nor outliers; with cluster, block "
+            "or robust, use method='loo' or 'kfold'"
         )
-    if np.isnan(scores).all():
+    if spans is None:
+        spans = default_spans(data.n - (1 if fold is None else np.bincount(fold).max()), degree)
+    spans = np.unique(as_numbers(spans, "spans"))
+    if not len(spans):
+        raise ValueError("spans is empty")
+    models = [Loess(span, degree, robust) for span in spans]
+    models[0].check(data, data.n)
+
+    each = progress(models, "Spans")
+    score, df = np.array([_score_and_df(model, data, method, fold) for model in each]).T
+    if np.isnan(score).all():
         raise ValueError(f"{data.n} rows are too few for {METHODS[method]} at any of these spans")
-    best = np.flatnonzero(np.isclose(scores, np.nanmin(scores), rtol=1e-10, atol=0))[-1]
-    table = pd.DataFrame({"score": scores, "df": df}, pd.Index(candidates, name="span"))
-    return SpanSelection(models[best], method, table)
+    best = np.flatnonzero(np.isclose(score, np.nanmin(score), rtol=1e-10, atol=0))[-1]
+    name = "row" if unit is None else "cluster" if block is None else "block"
+    return SpanSelection(models[best], method, spans, score, df, name)
 
 
 def default_spans(n: int, degree: int) -> Floats:
@@ -118,19 +153,30 @@ def default_spans(n: int, degree: int) -> Floats:
     return np.unique([float(f"{span:.2g}") for span in [*np.geomspace(smallest, 1, 28), 2, 4]])
 
 
-def _rss_and_df(fit: Fit) -> tuple[float, float]:
-    return float(np.nansum(fit.residuals**2)), fit.df
+def _score_and_df(
+    model: Loess, data: Data, method: str, fold: Integers | None
+) -> tuple[float, float]:
+    fit, n = Fit(model, data), data.n
+    if fold is None:
+        errors = fit.residuals[data.used]
+    elif model.robust and fold.max() == n - 1:
+        errors = data.y - held_out(
+            replace(model, robust=False), model.reweight(Samples(data)), fold
+        )
+    else:
+        errors = data.y - held_out(model, Samples(data), fold)
+    power = 1 if model.robust else 2
+    # Errors that are mere rounding are all equally good.
+    error = max(
+        np.average(np.abs(errors) ** power, weights=data.weights), (1e-10 * data.y.std()) ** power
+    )
+    if method == "gcv":
+        return error * (n / _positive(n - fit.df)) ** 2, fit.df
+    if method == "aicc":
+        misfit = np.log(error) if error else -np.inf
+        return misfit + 1 + 2 * (fit.df + 1) / _positive(n - fit.df - 2), fit.df
+    return error, fit.df
 
 
-def _positive(denominator: Floats) -> Floats:
-    return np.where(denominator > 1e-8, denominator, np.nan)
-
-
-def _gcv(n: int, rss: Floats, df: Floats) -> Floats:
-    return n * rss / _positive(n - df) ** 2
-
-
-def _aicc(n: int, rss: Floats, df: Floats) -> Floats:
-    with np.errstate(divide="ignore"):  # a perfect fit scores minus infinity
-        misfit: Floats = np.log(rss / n)
-    return misfit + 1 + 2 * (df + 1) / _positive(n - df - 2)
+def _positive(denominator: float) -> float:
+    return denominator if denominator > 1e-8 else np.nan

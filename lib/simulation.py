@@ -2,15 +2,20 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
-import pandas as pd
 
-from lib.arrays import Floats, Points, Seed, Values
-from lib.checks import small_enough, whole_number
+from lib._frames import frame
+from lib._inputs.arrays import Floats, Mask, Points, Seed, Values
+from lib._inputs.checks import instance_of, small_enough, warn, whole_number
+from lib._inputs.samples import batch_sizes
+from lib._progress import progress
+from lib.own_models import AnyModel, as_models, label_of, listed
 from lib.populations import Population
-from lib.progress import progress
-from lib.refitting import AnyModel, as_models, batch_sizes, label_of
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -34,15 +39,17 @@ class Study:
     n: int
     x_name: str
     y_name: str
+    zoned: bool = False
 
-    def summary(self) -> pd.DataFrame:
+    def summary(self) -> "pd.DataFrame":
         """A row per model: ``bias2``, ``variance`` and their sum ``mse``, averaged over the points.
 
         The ``_se`` columns are Monte Carlo errors, from leaving out one sample at a time (the
         jackknife). ``missing`` counts the cases in which the model had no estimate; all models
-        are compared on the cases that all of them predict.
+        are compared on the cases that all of them predict. A point with fewer than three such
+        cases is left out of the averages.
         """
-        errors, kept = self._errors()
+        errors, kept = (part[..., self.usable] for part in self._errors())
         count, total, squares = kept.sum(axis=0), errors.sum(axis=1), (errors**2).sum(axis=1)
         figures = _decompose(count, total, squares).mean(axis=-1)
         without_each = _decompose(
@@ -51,15 +58,15 @@ class Study:
         monte_carlo = without_each.std(axis=-1) * np.sqrt(len(kept) - 1)
         names = "bias2", "variance", "mse", "bias2_se", "variance_se", "mse_se", "missing"
         columns = *figures, *monte_carlo, np.isnan(self.curves).sum(axis=(1, 2))
-        labels = pd.Index([label_of(model) for model in self.models], name="model")
-        return pd.DataFrame(dict(zip(names, columns, strict=True)), index=labels)
+        labels = [label_of(model) for model in self.models]
+        return frame({"model": labels, **dict(zip(names, columns, strict=True))}, index="model")
 
-    def by_point(self) -> pd.DataFrame:
+    def by_point(self) -> "pd.DataFrame":
         """The same figures before averaging: a row per model and point, with the mean fit."""
         errors, kept = self._errors()
         count, total = kept.sum(axis=0), errors.sum(axis=1)
         bias2, variance, mse = _decompose(count, total, (errors**2).sum(axis=1))
-        return pd.DataFrame(
+        return frame(
             {
                 "model": np.repeat([label_of(model) for model in self.models], len(self.x)),
                 "x": np.tile(self.x, len(self.models)),
@@ -69,8 +76,15 @@ class Study:
                 "variance": variance.ravel(),
                 "mse": mse.ravel(),
                 "missing": np.isnan(self.curves).sum(axis=1).ravel(),
-            }
+            },
+            zoned=self.zoned,
         )
+
+    @property
+    def usable(self) -> Mask:
+        """The points at which every model has an estimate in enough samples to be compared."""
+        kept = ~np.isnan(self.curves).any(axis=0)
+        return np.asarray(kept.sum(axis=0) >= min(3, self.curves.shape[1]))
 
     def _errors(self) -> tuple[Floats, Floats]:
         kept = ~np.isnan(self.curves).any(axis=0)
@@ -78,6 +92,8 @@ class Study:
 
     def __repr__(self) -> str:
         heading = f"{self.curves.shape[1]:,} samples of {self.n:,} rows, at {len(self.x):,} points"
+        if not self.usable.all():
+            heading += f", of which {np.sum(~self.usable):,} have too few estimates to count"
         return f"{heading}\n{self.summary().to_string(float_format='{:.3g}'.format)}"
 
 
@@ -89,17 +105,12 @@ def _decompose(count: Floats, total: Floats, squares: Floats) -> Floats:
     return np.array([bias2, variance, bias2 + variance])
 
 
-def locate(population: Population, at: Values) -> tuple[Points, Floats, Floats]:
-    """The points of a study, their positions, and the true curve at them."""
-    if not isinstance(population, Population):
-        raise ValueError(
-            "population must be a FinitePopulation or a CurvePopulation, "
-            f"got {type(population).__name__}"
-        )
-    points, positions = population.locate(at)
+def study_points(population: Population, at: Values) -> Points:
+    instance_of(population, "population", Population, "FinitePopulation or CurvePopulation")
+    points = population.points(at)
     if not len(points):
         raise ValueError("at is empty")
-    return points, positions, population.truth(points)
+    return points
 
 
 def simulate(
@@ -138,14 +149,33 @@ def simulate(
     >>> study.summary()["variance"].idxmin()
     'LOESS, span 4'
     """
-    listed, generator = as_models(models), np.random.default_rng(rng)
+    given, generator = listed(models), np.random.default_rng(rng)
+    fitters = as_models(given)
     n, n_rep = whole_number(n, "n", 1), whole_number(n_rep, "n_rep", 2)
-    points, positions, truth = locate(population, at)
-    small_enough(4 * len(listed) * n_rep * len(points), "summarising these models, n_rep and at")
+    points = study_points(population, at)
+    small_enough(4 * len(given) * n_rep * len(points), "summarising these models, n_rep and at")
+    x0, truth = population.scale.to_floats(points), population.truth(points)
+
     parts = []
-    for size in batch_sizes(n_rep, max(n, population.levels, 4 * len(points)), "Simulating"):
-        batch = population.draw(size, n, replace, generator)
-        each = progress(listed, "Models")
-        parts.append(np.array([batch.predict(model, points, positions) for model in each]))
-    curves = np.concatenate(parts, axis=1)
-    return Study(listed, points, truth, curves, n, population.x_name, population.y_name)
+    for count in progress(batch_sizes(n_rep, 4 * max(n, len(points))), "Simulating"):
+        samples = population.draw(count, n, replace, generator)
+        parts.append([model.curves(samples, x0) for model in progress(fitters, "Models")])
+
+    names = population.x_name, population.y_name, population.scale.zone is not None
+    study = Study(given, points, truth, np.concatenate(parts, axis=1), n, *names)
+    _report_gaps(study)
+    return study
+
+
+def _report_gaps(study: Study) -> None:
+    sparse = ~study.usable
+    if not sparse.any():
+        return
+    worst = label_of(study.models[np.isnan(study.curves[..., sparse]).sum(axis=(1, 2)).argmax()])
+    problem = (
+        f"At {sparse.sum()} of {len(sparse)} points, such as {study.x_name} = "
+        f"{study.x[sparse][0]}, {worst} has an estimate in too few samples of {study.n:,} rows"
+    )
+    if sparse.all():
+        raise ValueError(f"{problem}. Raise n, or widen its bins or window")
+    warn(f"{problem}. The summary leaves those points out for every model.")

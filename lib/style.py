@@ -3,8 +3,7 @@
 from pathlib import Path
 from types import MappingProxyType
 
-import matplotlib.style
-from IPython.core.getipython import get_ipython
+from lib._progress import in_notebook
 
 # The four hues are from Okabe and Ito's palette for colour-blind readers.
 COLOURS = MappingProxyType(
@@ -17,6 +16,12 @@ COLOURS = MappingProxyType(
         "purple": "#cc79a7",
     }
 )
+# Column of a study's summary: legend text and colour.
+ERROR_PARTS = {
+    "bias2": ("Bias²", "orange"),
+    "variance": ("Variance", "blue"),
+    "mse": ("MSE", "truth"),
+}
 
 
 def use_style() -> None:
@@ -31,7 +36,9 @@ def use_style() -> None:
     >>> plt.rcParams["axes.prop_cycle"].by_key()["color"][0] == lib.COLOURS["blue"]
     True
     """
-    if hasattr(get_ipython(), "kernel"):
+    import matplotlib.style
+
+    if in_notebook():
         from matplotlib_inline.backend_inline import set_matplotlib_formats
 
         set_matplotlib_formats("retina")  # type: ignore[no-untyped-call]

@@ -1,15 +1,24 @@
 """Cross-validation: score each model on rows that it has not seen."""
 
 from collections.abc import Iterable
+from math import isqrt
+from typing import TYPE_CHECKING
 
 import numpy as np
-import pandas as pd
 
-from lib.arrays import Floats, Integers, Seed, Values
-from lib.checks import whole_number
-from lib.data import Data
-from lib.progress import progress
-from lib.refitting import ROWS_AT_ONCE, AnyModel, Batch, as_models, is_built_in, label_of
+from lib import _fast
+from lib._frames import frame
+from lib._inputs.arrays import Floats, Integers, Mask, Seed, Values
+from lib._inputs.checks import whole_number
+from lib._inputs.data import Data
+from lib._inputs.samples import ROWS_AT_ONCE, Samples
+from lib._inputs.units import rows_of_each_unit, unit_of_each_row
+from lib._progress import progress
+from lib.model import Model
+from lib.own_models import AnyModel, OwnModel, as_models, listed
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 def cross_validate(
@@ -19,7 +28,10 @@ def cross_validate(
     *,
     folds: int | str = "loo",
     rng: Seed = None,
-) -> pd.DataFrame:
+    cluster: Values = None,
+    block: int | None = None,
+    weights: Values = None,
+) -> "pd.DataFrame":
     """Estimate each model's error in predicting new rows.
 
     Parameters
@@ -31,13 +43,21 @@ def cross_validate(
         parts, the same for every model, and leaves out one part at a time.
     rng
         A seed or a generator for the shuffle.
+    cluster
+        A label for each row, such as the person or the state. Whole clusters are left out.
+    block
+        For a time series: leave out whole runs of this many rows, in the order of x.
+    weights
+        The rows' weights, in each fit and in the score.
 
     Returns
     -------
     pandas.DataFrame
-        A row per model: ``mse``; ``se``, a rough standard error that treats the rows' errors as
-        independent; ``rows``, the number scored, which are those that every model predicts; and
-        ``missing``, the number for which this model had no estimate.
+        A row per model: ``mse``; ``se``, a rough standard error that treats the errors of
+        rows (or clusters, or blocks) as independent; ``rows``, the number scored, which are those
+        that every model predicts; ``missing``, the number for which this model had no estimate;
+        and ``se_vs_best``, the standard error of the gap between this ``mse`` and the lowest.
+        Judge a gap by that one: it pairs the two models' errors row by row.
 
     Notes
     -----
@@ -51,59 +71,86 @@ def cross_validate(
     >>> lib.cross_validate(models, crash["times"], crash["accel"])["mse"].idxmin()
     'LOESS, span 0.3'
     """
-    return score_models(as_models(models), Data(x, y), folds, rng)
+    fitters, data = as_models(listed(models)), Data(x, y, weights)
+    unit = unit_of_each_row(data, cluster, block, at_least=2)
+    fold = fold_of_each_row(data, unit, folds, rng)
+    each = progress(fitters, "Models")
+    errors = data.y - np.array([held_out(model, Samples(data), fold) for model in each])
+
+    scored = scored_rows(fitters, errors)
+    loss, weights = errors[:, scored] ** 2, data.weights[scored]
+    unit = np.arange(scored.sum()) if unit is None else unit[scored]
+    mse = np.average(loss, axis=1, weights=weights)
+    table = {
+        "model": [model.label for model in fitters],
+        "mse": mse,
+        "se": [_standard_error(line, weights, unit) for line in loss],
+        "rows": scored.sum(),
+        "missing": np.isnan(errors).sum(axis=1),
+        "se_vs_best": [_standard_error(line - loss[mse.argmin()], weights, unit) for line in loss],
+    }
+    return frame(table, index="model")
 
 
-def score_models(models: list[AnyModel], data: Data, folds: int | str, rng: Seed) -> pd.DataFrame:
+def fold_of_each_row(data: Data, unit: Integers | None, folds: int | str, rng: Seed) -> Integers:
     if data.n < 2:
         raise ValueError(f"cross-validation needs at least 2 rows, got {data.n}")
+    unit = np.arange(data.n) if unit is None else unit
     if folds == "loo":
-        _check_what_remains(models, data, held_out=1)
-        predictions = np.array([_leave_one_out(m, data) for m in progress(models, "Models")])
-    elif isinstance(folds, str):
+        return unit
+    if isinstance(folds, str):
         raise ValueError(f"folds must be 'loo' or a number of folds, got {folds!r}")
-    else:
-        shuffled = np.random.default_rng(rng).permutation(data.n)
-        parts = np.array_split(shuffled, whole_number(folds, "folds", 2, data.n))
-        _check_what_remains(models, data, held_out=len(parts[0]))
-        predictions = np.empty((len(models), data.n))
-        for part in progress(parts, "Folds"):
-            others = np.delete(np.arange(data.n), part)
-            predictions[:, part] = _predict(models, data, others[None], part)[:, 0]
-    missing = np.isnan(predictions)
-    scored = ~missing.any(axis=0)
-    if not scored.any():
-        worst = label_of(models[missing.sum(axis=1).argmax()])
-        raise ValueError(f"no row is predicted by every model; {worst} misses the most")
-    errors = pd.DataFrame((predictions - data.y_used)[:, scored].T ** 2)
-    table = {"mse": errors.mean(), "se": errors.sem(), "rows": scored.sum()}
-    labels = pd.Index([label_of(model) for model in models], name="model")
-    return pd.DataFrame(table).assign(missing=missing.sum(axis=1)).set_axis(labels)
+    fold = np.empty(unit.max() + 1, np.intp)
+    shuffled = np.random.default_rng(rng).permutation(len(fold))
+    for k, units in enumerate(np.array_split(shuffled, whole_number(folds, "folds", 2, len(fold)))):
+        fold[units] = k
+    return fold[unit]
 
 
-def _check_what_remains(models: list[AnyModel], data: Data, held_out: int) -> None:
+def held_out(model: Model, whole: Samples, fold: Integers) -> Floats:
+    """Each row's prediction, from the model refitted without that row's fold."""
+    data, largest = whole.data, int(np.bincount(fold).max())
     try:
-        for model in filter(is_built_in, models):
-            model.check(data.n - held_out, dated=data.dated)
+        model.check(data, data.n - largest)
     except ValueError as error:
-        raise ValueError(f"with {held_out:,} of {data.n:,} rows held out, {error}") from None
+        raise ValueError(f"with {largest:,} of {data.n:,} rows held out, {error}") from None
 
+    predictions = np.empty(data.n)
+    shortcut = _fast.shortcut_for(model.over(data.limits))
+    # In a robust fit, every row has a say in every other row's weight.
+    if largest == 1 and shortcut and not getattr(model, "robust", False):
+        predictions, unsafe = shortcut.leave_one_out(whole)
+        parts = list(np.flatnonzero(unsafe)[:, None])
+    else:
+        parts = rows_of_each_unit(fold)
 
-def _predict(models: list[AnyModel], data: Data, samples: Integers, rows: Integers) -> Floats:
-    """Predictions for `rows`, indexed by model, the sample that it was fitted to, and row."""
-    batch, points = Batch.from_rows(data, samples), data.x_used[rows]
-    return np.array([batch.predict(model, points, data.positions(points)) for model in models])
-
-
-def _leave_one_out(model: AnyModel, data: Data) -> Floats:
-    predictions, to_refit = np.empty(data.n), np.arange(data.n)
-    if is_built_in(model):
-        predictions, to_refit = model.leave_one_out(data.samples)
-        predictions += data.samples.centre
-    size = min(32, max(1, ROWS_AT_ONCE // data.n)) if is_built_in(model) else 1
-    others = np.arange(data.n - 1)
-    for start in progress(range(0, len(to_refit), size), label_of(model)):
-        left_out = to_refit[start : start + size]
-        curves = _predict([model], data, others + (others >= left_out[:, None]), left_out)
-        predictions[left_out] = curves[0].diagonal()
+    together = (
+        1
+        if isinstance(model, OwnModel)
+        else min(isqrt(1024 // largest), ROWS_AT_ONCE // data.n) or 1
+    )
+    for start in progress(range(0, len(parts), together), model.label):
+        batch = parts[start : start + together]
+        rows = np.concatenate(batch)
+        curves = model.curves(whole.without(batch), data.x[rows])
+        own_curve = np.arange(len(batch)).repeat([len(part) for part in batch])
+        predictions[rows] = curves[own_curve, np.arange(len(rows))]
     return predictions
+
+
+def scored_rows(models: list[Model], errors: Floats) -> Mask:
+    """Models are compared on the rows that all of them predict."""
+    missing = np.isnan(errors)
+    if missing.any(axis=0).all():
+        worst = models[missing.sum(axis=1).argmax()].label
+        raise ValueError(f"no row is predicted by every model; {worst} misses the most")
+    return np.asarray(~missing.any(axis=0))
+
+
+def _standard_error(values: Floats, weights: Floats, unit: Integers) -> float:
+    """Of a weighted mean, from how much each unit's total strays."""
+    strays = np.bincount(unit, weights * (values - np.average(values, weights=weights)))
+    units = np.count_nonzero(np.bincount(unit))
+    if units < 2:
+        return np.nan
+    return float(np.sqrt(units / (units - 1) * (strays**2).sum()) / weights.sum())

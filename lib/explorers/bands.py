@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 import lib
-from lib.arrays import Floats, Mask, Seed
+from lib._inputs.arrays import Floats, Mask, Seed
 from lib.explorers.common import (
     SCHOOLING,
     WAGE,

@@ -10,7 +10,7 @@ import numpy as np
 import lib
 from lib.explorers.common import motorcycle, signed
 from lib.explorers.core import Explorer, Panel, Slider, line, marker, points, strip
-from lib.plots import outline
+from lib.plots.fits import outline
 
 BANDWIDTHS = (0.5, 0.75, 1, 1.25, 1.5, 2, 2.5, 3, 3.5, 4, 5, 6, 7, 8, 10, 12, 15, 20, 25, 30)
 

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 
 import lib
-from lib.arrays import Floats, Seed, Values
+from lib._inputs.arrays import Floats, Seed, Values
+from lib._progress import progress
 from lib.explorers.core import Axis, Layer, band, line, marker, points
 from lib.explorers.core.controls import derive
-from lib.plots import ERROR_PARTS
-from lib.progress import progress
+from lib.style import ERROR_PARTS
 
 SCHOOLING = "Schooling (years)"
 WAGE = "Hourly wage (1980 dollars)"

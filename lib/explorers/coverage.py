@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 import lib
-from lib.arrays import Floats, Seed, Values
+from lib._inputs.arrays import Floats, Seed, Values
 from lib.explorers import core
 from lib.explorers.common import bands_by_span, wave
 from lib.explorers.core import Axis, Choice, Explorer, Panel, Slider, line, points

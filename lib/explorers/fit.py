@@ -1,11 +1,13 @@
 """How one observation moves two measures of fit."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 import numpy as np
 
 import lib
-from lib.arrays import Floats
+from lib._inputs.arrays import Floats, Values
+from lib._inputs.columns import as_numbers
+from lib._inputs.pairing import check_lengths, shared_labels
 from lib.explorers.core import Axis, Explorer, Panel, Slider, line, points
 
 WAGES = tuple(half / 2 for half in range(4, 41))
@@ -13,8 +15,8 @@ WAGES = tuple(half / 2 for half in range(4, 41))
 
 def explore_fit(
     *,
-    observed: Sequence[float] = (8, 10, 15),
-    fitted: Sequence[float] = (9, 9, 14),
+    observed: Values = (8, 10, 15),
+    fitted: Values = (9, 9, 14),
     worker: int = 1,
     wages: Iterable[float] = WAGES,
 ) -> Explorer:
@@ -34,14 +36,16 @@ def explore_fit(
     >>> lib.explore_fit(worker=3).values
     {'wage': 15.0}
     """
+    shared_labels(observed=observed, fitted=fitted)
+    observed, fits = as_numbers(observed, "observed"), as_numbers(fitted, "fitted")
+    check_lengths(observed=observed, fitted=fits)
     numbers = range(1, len(observed) + 1)
     if worker not in numbers:
         raise ValueError(f"worker must be from 1 to {len(observed)}, got {worker!r}")
-    own = observed[worker - 1]
+    own = float(observed[worker - 1])
     slider = Slider.over(
         "wage", f"Worker {worker} earns", [*wages, own], near=own, text="${:.2f}".format
     )
-    fits = np.asarray(fitted, dtype=float)
 
     def outcomes(wage: float) -> Floats:
         return np.where(np.equal(numbers, worker), wage, observed)

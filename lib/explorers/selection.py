@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 import lib
-from lib.arrays import Floats, Seed, Values
+from lib._inputs.arrays import Floats, Seed, Values
 from lib.explorers.common import along_spans, error_layers, span_axis, wave
 from lib.explorers.core import Axis, Explorer, Panel, Slider, level, line, marker, points
 

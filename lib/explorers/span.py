@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 import lib
-from lib.arrays import Floats, Points, Seed, Values
-from lib.checks import whole_number
-from lib.data import Data
+from lib._inputs.arrays import Floats, Points, Seed, Values
+from lib._inputs.checks import whole_number
+from lib._inputs.data import Data
 from lib.explorers.common import along_spans, band_layers, bands_by_span, span_axis
 from lib.explorers.core import Axis, Explorer, Layer, Panel, Slider, line, points
 
@@ -53,6 +53,8 @@ def explore_span(
     {'span': 0.33}
     """
     data = Data(x, y)
+    if np.ptp(data.y) == 0:
+        raise ValueError(f"{data.y_name} is the same in every row, so there is no curve to fit")
     if spans is None:
         spans = [s for s in SPANS if s >= 1 or lib.Loess(s).neighbours(data.n) >= degree + 4]
     if span is None:
@@ -60,7 +62,7 @@ def explore_span(
     else:
         slider = Slider.over("span", "Span", [*spans, span], near=span)
     spans = slider.values
-    lib.Loess(spans[0], degree).check(data.n, dated=data.dated)
+    lib.Loess(spans[0], degree).check(data, data.n)
     n = min(data.n, whole_number(max_rows, "max_rows", 100))
     bands = bands_by_span(
         *_sample(data, n, rng), spans, degree=degree, n_boot=n_boot, level=level, rng=rng
@@ -114,10 +116,10 @@ def explore_span(
 
 def _sample(data: Data, size: int, rng: Seed) -> tuple[Points, Floats]:
     """The complete rows, or `size` of them at random if there are more."""
-    rows = np.flatnonzero(data.used)
+    rows = np.arange(data.n)
     if len(rows) > size:
         rows = np.random.default_rng(rng).choice(rows, size, replace=False)
-    return data.x[rows], data.y[rows]
+    return data.points[rows], data.y[rows]
 
 
 def _dots(data: Data, y_axis: Axis, rng: Seed) -> Layer:
@@ -131,18 +133,19 @@ def _dots(data: Data, y_axis: Axis, rng: Seed) -> Layer:
 
 def _placed(data: Data, at: Points) -> Points:
     """Integers too large for a float to tell apart are drawn as distances from the smallest."""
-    return at if data.dated else data.positions(at)
+    return at if data.scale.kind == "dates" else data.scale.to_floats(at)
 
 
 def _x_name(data: Data) -> str:
-    if data.dated:
-        return f"{data.x_name}, UTC" if data.zone else data.x_name
-    return f"{data.x_name} − {data.origin}" if data.origin else data.x_name
+    scale = data.scale
+    if scale.kind == "dates":
+        return f"{data.x_name}, UTC" if scale.zone else data.x_name
+    return f"{data.x_name} − {scale.describe(0)}" if scale.origin else data.x_name
 
 
 def _y_axis(data: Data, first: lib.Band) -> Axis:
     """An axis for the data and the first band, which strays and flares cannot stretch far."""
-    y = data.y[data.used]
+    y = data.y
     low, high = np.quantile(y, 0.01, method="lower"), np.quantile(y, 0.99, method="higher")
     room = (high - low) / 2 or np.inf
     rest = np.clip(

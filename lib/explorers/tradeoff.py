@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 import lib
-from lib.arrays import Seed
+from lib._inputs.arrays import Seed
 from lib.explorers.common import SCHOOLING, WAGE, error_layers, span_axis, wages
 from lib.explorers.core import Axis, Explorer, Panel, Slider, line, points
 

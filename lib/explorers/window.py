@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 import lib
-from lib.arrays import Floats
+from lib._inputs.arrays import Floats
 from lib.explorers.common import motorcycle, signed
 from lib.explorers.core import Explorer, Panel, Slider, bubbles, line, marker, points, strip
 

@@ -226,13 +226,12 @@ def test_own_data_with_dates_and_gaps_warn_once_and_match_bootstrap_band():
     ("x", "y"),
     [
         ([1, 2, 3], [1, 5, 2]),
-        (range(8), [3] * 8),
         ([2] * 8, range(8)),
         (10**18 + np.arange(30), np.arange(30) % 4),
         (1e-9 * np.arange(30), 1e12 + np.arange(30) % 4),
         (pd.date_range("2024-03-30", periods=60, freq="h", tz="Europe/Berlin"), np.arange(60) % 4),
     ],
-    ids=["three rows", "flat", "one x", "huge integers", "tiny and huge", "time zone"],
+    ids=["three rows", "one x", "huge integers", "tiny and huge", "time zone"],
 )
 def test_awkward_own_data_fill_the_panel(x, y):
     page = Published(lib.explore_span(x, y, n_boot=30))
@@ -242,6 +241,11 @@ def test_awkward_own_data_fill_the_panel(x, y):
     assert not re.search(r"\b(nan|inf)\b", json.dumps(page.payload))
     for ticks in page.soup.select(".lib-x-ticks, .lib-y-ticks"):
         assert len({tick.text for tick in ticks}) >= 2
+
+
+def test_a_flat_y_is_refused_rather_than_given_a_band_of_no_width():
+    with pytest.raises(ValueError, match="same in every row"):
+        lib.explore_span(range(20), [3] * 20)
 
 
 def test_with_many_rows_the_band_is_said_to_be_a_samples_and_the_full_fit_is_exact():

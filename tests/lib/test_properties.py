@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose
 
 import lib
 
-pytestmark = pytest.mark.filterwarnings("ignore:.*fall in an empty")
+pytestmark = pytest.mark.filterwarnings("ignore:.*fall in an empty", "ignore:.*get no band")
 spans = st.sampled_from([0.3, 0.45, 0.75, 1, 2.5])
 degrees = st.integers(0, 2)
 kernels = st.sampled_from(["tricube", "uniform", "triangular", "epanechnikov"])

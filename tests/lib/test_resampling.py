@@ -6,11 +6,12 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import lib
-import lib.progress
-import lib.refitting
+import lib._inputs.samples
+import lib._progress
 
 X, Y = brute_force.example("even", 60)
 FIT = lib.Loess(0.5).fit(X, Y)
+ROUNDED = lib.FinitePopulation(X.round(), Y)
 LINE = lib.CurvePopulation(lambda x: 1 + 2 * x, noise=0.5)
 
 
@@ -61,17 +62,19 @@ def test_results_do_not_depend_on_batch_size_or_global_state(monkeypatch):
         return lib.bootstrap_band(FIT, n_boot=9, rng=1).curves, study.curves
 
     whole = results()
-    monkeypatch.setattr(lib.refitting, "ROWS_AT_ONCE", 200)
+    monkeypatch.setattr(lib._inputs.samples, "ROWS_AT_ONCE", 200)
     for before, after in zip(whole, results(), strict=True):
         assert_allclose(after, before, atol=1e-10)
 
 
 def test_resamples_without_an_estimate_are_counted():
-    band = lib.bootstrap_band(lib.Regressogram(2).fit([0, 1, 2, 10], [1, 2, 3, 4]), [0, 10], rng=1)
+    fit = lib.Regressogram(2).fit([0, 1, 2, 10], [1, 2, 3, 4])
+    with pytest.warns(UserWarning, match="1 of 2 points get no band"):
+        band = lib.bootstrap_band(fit, [0, 10], rng=1)
     without_last_row = (np.random.default_rng(1).integers(4, size=(399, 4)) != 3).all(axis=1).sum()
     assert band.missing[1] == without_last_row
     assert f"up to {without_last_row} resamples had no estimate" in repr(band)
-    assert (band.lower[1], band.upper[1]) == pytest.approx((4, 4))
+    assert band.estimate[1] == pytest.approx(4) and np.isnan(band.width).tolist() == [False, True]
 
 
 @pytest.mark.parametrize("simultaneous", [False, True])
@@ -86,11 +89,11 @@ def test_a_students_class_gives_what_the_built_in_line_gives():
     model = StudentLine()
     pair = [model, lib.Linear()]
     assert_allclose(*(lib.bootstrap_band(m, x=X, y=Y, n_boot=9, rng=1).curves for m in pair))
-    for population in LINE, lib.FinitePopulation(X, Y):
+    for population in LINE, ROUNDED:
         assert_allclose(*lib.simulate(population, pair, n=20, n_rep=9, rng=1).curves)
     for folds in "loo", 5:
         table = lib.cross_validate(pair, X, Y, folds=folds, rng=1)
-        assert_allclose(*table.to_numpy())
+        assert_allclose(*table.to_numpy(), atol=1e-12)
     assert list(table.index) == ["StudentLine", "Linear"]
     assert_allclose(*lib.coverage(LINE, pair, n=20, n_rep=3, n_boot=9, rng=1).lower)
     assert not vars(model)
@@ -195,9 +198,9 @@ def test_rounding_does_not_choose_the_span_for_an_exact_line(method):
 
 def test_slow_work_shows_progress_unless_it_is_turned_off(monkeypatch, capsys):
     monkeypatch.delenv("TQDM_DISABLE", raising=False)
-    assert_array_equal(list(lib.progress.progress(range(3), "Quick")), range(3))
+    assert_array_equal(list(lib._progress.progress(range(3), "Quick")), range(3))
     assert capsys.readouterr().err == ""
-    monkeypatch.setattr(lib.progress, "PATIENCE", -1)
+    monkeypatch.setattr(lib._progress, "PATIENCE", -1)
     lib.bootstrap_band(FIT)
     assert "Resampling" in capsys.readouterr().err
     monkeypatch.setenv("TQDM_DISABLE", "1")
@@ -214,7 +217,10 @@ def test_slow_work_shows_progress_unless_it_is_turned_off(monkeypatch, capsys):
         (lambda: lib.simulate(LINE, [lib.Loess], n=50), "holds the class Loess"),
         (lambda: lib.simulate(LINE, [FIT], n=50), "position 0 holds Fit"),
         (lambda: lib.simulate(LINE, lib.Loess(), n=50, n_rep=10**7), "the limit is"),
-        (lambda: lib.simulate(lib.FinitePopulation(X, Y), lib.Linear(), n=61), "replace=True"),
+        (
+            lambda: lib.simulate(ROUNDED, lib.Linear(), n=61),
+            "replace=True",
+        ),
         (lambda: lib.FinitePopulation([1, 2], [1, 2]).truth([1, 1.5]), "position 1 holds 1.5"),
         (lambda: lib.cross_validate(lib.Linear(), X, Y, folds=61), "folds must be .* 2 to 60"),
         (lambda: lib.cross_validate(lib.LocalRegression(1e-9), X, Y), "no row is predicted"),

@@ -27,6 +27,13 @@ def one_of(value: object, name: str, choices: Collection[object]) -> None:
         raise ValueError(f"{name} must be one of {list(choices)}, got {value!r}")
 
 
+def instance_of(value: object, name: str, kind: type, source: str) -> None:
+    if not isinstance(value, kind):
+        raise ValueError(
+            f"{name} must be a {kind.__name__}, from {source}; got {type(value).__name__}"
+        )
+
+
 def small_enough(numbers: int, request: str) -> None:
     if numbers > MAX_RESULTS:
         raise ValueError(f"{request} makes {numbers:,} numbers; the limit is {MAX_RESULTS:,}")

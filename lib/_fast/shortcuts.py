@@ -1,0 +1,200 @@
+"""What a model can declare that it computes, and the quick way to compute each."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from lib._fast import blocks, direct
+from lib._fast.totals import CELLS, Estimate, Totals, add_up, chunks, search
+from lib._inputs.arrays import Floats, Integers, Mask
+from lib._inputs.samples import Samples
+from lib.kernels import ON_THE_RADIUS, Kernel
+
+
+@dataclass(frozen=True, eq=False)
+class Shortcut(ABC):
+    """A weighted least-squares polynomial at each target."""
+
+    degree: int
+
+    @abstractmethod
+    def _fit(self, totals: Totals, x0: Floats) -> Floats:
+        """The fields of an `Estimate`, stacked. x0 ascends."""
+
+    @abstractmethod
+    def _trial_rows(self) -> tuple[Floats, float, Floats]:
+        """Some x, a target, and the weight that each x has there."""
+
+    def estimate(self, samples: Samples, x0: Floats, noise: Floats | None) -> Estimate:
+        totals, centre = add_up(samples, noise)
+        results = self._fit(totals, x0)
+        results[0] += centre
+        return Estimate(*results)
+
+    def leave_one_out(self, samples: Samples) -> tuple[Floats, Mask]:
+        """Each row's prediction from the one sample's other rows, and which need a real refit."""
+        totals, centre = add_up(samples, None)
+        predictions, unsafe = _without_own_row(samples, centre, self._fit(totals, totals.x))
+        return predictions + centre, unsafe
+
+    def trial(self) -> tuple[Floats, float, Floats, Floats]:
+        """A small problem (x, x0 and weights), and the smoother weights that this stands for."""
+        x, x0, near = self._trial_rows()
+        weights = 1.5 + np.sin(np.arange(len(x)))
+        root = np.sqrt(weights * near)
+        # Chebyshev's polynomials stay well behaved even at a high degree.
+        low, high = x[near > 0].min(), x[near > 0].max()
+        angle = np.arccos(((2 * np.append(x, x0) - low - high) / (high - low or 1)).clip(-1, 1))
+        design = np.cos(np.outer(angle, np.arange(self.degree + 1)))
+        return x, x0, weights, root * (design[-1] @ np.linalg.pinv(root[:, None] * design[:-1]))
+
+
+@dataclass(frozen=True, eq=False)
+class Bins(Shortcut):
+    """All rows between the same two dividers count equally."""
+
+    dividers: Floats
+    limits: tuple[float, float]
+
+    def _fit(self, totals: Totals, x0: Floats) -> Floats:
+        cuts = np.concatenate([[-np.inf], self.dividers, [np.inf]])
+        levels, targets = (search(points, cuts[None], "right") for points in (totals.x, x0))
+        results = np.full((4, len(totals.rows), x0.shape[1]), np.nan)
+        x0 = np.broadcast_to(x0, results.shape[1:])
+        for k in np.flatnonzero(np.diff(levels).any(axis=0) & np.diff(targets).any(axis=0)):
+            rows, wanted = (slice(a[:, k].min(), a[:, k + 1].max()) for a in (levels, targets))
+            for samples in chunks(len(x0), rows.stop - rows.start + wanted.stop - wanted.start):
+                window = totals.cut(samples, rows)
+                x = np.hstack([np.broadcast_to(window.x, window.y.shape), x0[samples, wanted]])
+                member = (cuts[k] < x) & (x <= cuts[k + 1])
+                fits = direct.polynomials(x, member * 1.0, window, self.degree)
+                np.copyto(results[:, samples, wanted], fits, where=member[:, window.y.shape[1] :])
+        return results
+
+    def _trial_rows(self) -> tuple[Floats, float, Floats]:
+        low, high = self.limits
+        width = (high - low) / (len(self.dividers) + 1)
+        inside = (1 - np.cos(np.linspace(0.05, 3.1, 2 * self.degree + 8))) / 2
+        x, x0 = low + width * np.append(inside, [1.1, 1.6]), low + 0.47 * width
+        return x, x0, 1.0 * (self.dividers.searchsorted(x) == self.dividers.searchsorted(x0))
+
+
+@dataclass(frozen=True, eq=False)
+class Window(Shortcut):
+    """Rows count by the kernel of their distance from the target, out to some radius."""
+
+    kernel: Kernel
+
+    @abstractmethod
+    def _radius(self, totals: Totals, x0: Floats, held_out: int = 0) -> Floats:
+        """The radius for each sample and target, not counting `held_out` rows at the target."""
+
+    def _fit(self, totals: Totals, x0: Floats) -> Floats:
+        return self._fit_within(totals, x0, self._radius(totals, x0))
+
+    def _fit_within(self, totals: Totals, x0: Floats, radius: Floats) -> Floats:
+        polynomial = blocks.as_polynomial(self.kernel)
+        start, stop = _bounds(totals.x, x0, radius)
+        x0 = np.broadcast_to(x0, (len(totals.x), x0.shape[1]))
+        results = np.full((4, *radius.shape), np.nan)
+        shared = len(totals.x) == 1
+        if polynomial and (shared or (stop[0] - start[0]).sum() > 4 * CELLS):
+            for i in range(len(totals.x)):  # samples that share their x go together
+                lines = slice(None) if shared else slice(i, i + 1)
+                windows = blocks.Windows(x0[i], radius[lines], start[lines], stop[lines])
+                blocks.fit(totals.cut(lines), windows, polynomial, self.degree, results[:, lines])
+        left = np.isnan(results[0])
+        if left.any():
+            x0 = np.broadcast_to(x0, radius.shape)
+            rest = direct.Windows(left.nonzero()[0], *(a[left] for a in (x0, radius, start, stop)))
+            results[:, left] = direct.fit(
+                totals, rest, polynomial.weight if polynomial else self.kernel, self.degree
+            )
+        return results
+
+    def leave_one_out(self, samples: Samples) -> tuple[Floats, Mask]:
+        # With the radius that the other rows would give, taking a row out is exact.
+        totals, centre = add_up(samples, None)
+        radius = self._radius(totals, totals.x, held_out=1)
+        fits = self._fit_within(totals, totals.x, radius)
+        predictions, unsafe = _without_own_row(samples, centre, fits)
+        if unsafe.any():
+            level = samples.level[0, unsafe]
+            x0, radius = totals.x[0, level], radius[0, level]
+            windows = direct.Windows(0 * level, x0, radius, *_bounds(totals.x, x0, radius))
+            own = samples.weights[0, unsafe], samples.y[0, unsafe] - centre
+            predictions[unsafe] = direct.fit(totals, windows, self.kernel, self.degree, own)[0]
+        return predictions + centre, np.isnan(predictions) & (samples.robustness is not None)
+
+    def _weigh(self, x: Floats, x0: float, radius: float) -> tuple[Floats, float, Floats]:
+        u = np.abs(x - x0) / radius
+        return x, x0, self.kernel(u.clip(max=1)) * (u <= 1)
+
+
+@dataclass(frozen=True, eq=False)
+class FixedWindow(Window):
+    radius: float
+
+    def _radius(self, totals: Totals, x0: Floats, held_out: int = 0) -> Floats:
+        return np.full((len(totals.rows), x0.shape[1]), float(self.radius))
+
+    def _trial_rows(self) -> tuple[Floats, float, Floats]:
+        return self._weigh(
+            self.radius * np.linspace(0, 1.6, 24) ** 2, 0.9 * self.radius, self.radius
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class NearestRows(Window):
+    """The radius is `stretch` times the distance to the farthest of ``neighbours(n)`` rows."""
+
+    neighbours: Callable[[int], int]
+    stretch: float
+
+    def _radius(self, totals: Totals, x0: Floats, held_out: int = 0) -> Floats:
+        """The nearest rows are consecutive, and their run is one of the two best centred on x0."""
+        rows = totals.rows.astype(np.intp)
+        sizes, which = np.unique(rows.sum(axis=1), return_inverse=True)
+        q = np.array([self.neighbours(int(n) - held_out) + held_out for n in sizes])[which]
+        first, last = _runs(totals.x, rows, q)
+        beyond = search(first + last, 2 * x0)
+        runs = np.clip([beyond - 1, beyond], 0, first.shape[1] - 1)
+        runs += np.arange(0, first.size, first.shape[1])[:, None]
+        reach: Floats = np.maximum(x0 - first.take(runs), last.take(runs) - x0).min(axis=0)
+        return reach * self.stretch
+
+    def _trial_rows(self) -> tuple[Floats, float, Floats]:
+        n = next((n for n in (24 << k for k in range(21)) if self.neighbours(n) > 7), 24)
+        x, x0 = np.linspace(1, 2, n) ** 2, 2.13
+        return self._weigh(x, x0, np.sort(np.abs(x - x0))[self.neighbours(n) - 1] * self.stretch)
+
+
+def _runs(x: Floats, rows: Integers, q: Integers) -> tuple[Floats, Floats]:
+    """The first and the last x of the runs of q consecutive rows in each sample."""
+    x, sizes = np.broadcast_to(x, rows.shape), rows.sum(axis=1)
+    if np.ptp(sizes) == 0 and sizes[0] < 4 * x.shape[1]:
+        every_row = x.ravel().repeat(rows.ravel()).reshape(len(rows), -1)
+        return every_row[:, : sizes[0] - q[0] + 1], every_row[:, q[0] - 1 :]
+    # With many ties, it is enough to try the runs that begin at a level's first row.
+    so_far = rows.cumsum()
+    last = so_far.searchsorted(so_far.reshape(rows.shape) - rows + q[:, None])
+    same_sample = last // x.shape[1] == np.arange(len(x))[:, None]
+    return x, np.where(same_sample, x.take(last, mode="clip"), np.inf)
+
+
+def _bounds(x: Floats, x0: Floats, radius: Floats) -> tuple[Integers, Integers]:
+    """The levels ``start:stop`` that lie inside or on each radius."""
+    reach = radius * (1 + ON_THE_RADIUS)
+    return search(x, x0 - reach), search(x, x0 + reach, "right")
+
+
+def _without_own_row(samples: Samples, centre: float, fits: Floats) -> tuple[Floats, Mask]:
+    """Take each row out of its own fit, except where it carries so much that this is unsafe."""
+    value, leverage = fits[:2, 0].take(samples.level[0], axis=1)
+    leverage *= samples.weights[0]
+    safe = leverage < 0.9
+    return (value - leverage * (samples.y[0] - centre)) / np.where(
+        safe, 1 - leverage, np.nan
+    ), ~safe

@@ -1,0 +1,81 @@
+"""All that a fit needs to know about a sample: a few totals at each level of x."""
+
+from typing import Literal, NamedTuple
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from lib._inputs.arrays import Floats, Integers
+from lib._inputs.samples import Samples
+
+CELLS = 2**15  # numbers to work on at a time, so that they stay in the processor's cache
+
+
+class Estimate(NamedTuple):
+    """What a fit gives, by sample and target. The value is NaN where no row has weight."""
+
+    value: Floats
+    leverage: Floats  # the share in the fit of a row of weight 1 that sits at the target
+    variance: Floats  # NaN unless the rows' noise was given
+    degree: Floats  # lower than asked for where x has too few distinct values
+
+
+class Totals(NamedTuple):
+    """A line for each sample and a column for each level. Samples may share one line of x."""
+
+    x: Floats
+    rows: Floats
+    weight: Floats
+    y: Floats  # the sum of weight * (y - centre)
+    noise: Floats | None  # the variance of that sum
+
+    def cut(self, samples: slice, levels: slice = slice(None)) -> "Totals":
+        x = self.x[samples if len(self.x) > 1 else slice(None), levels]
+        return Totals(x, *(None if a is None else a[samples, levels] for a in self[1:]))  # type: ignore[arg-type]
+
+
+_already: WeakKeyDictionary[Samples, tuple[Totals, float]] = WeakKeyDictionary()
+
+
+def add_up(samples: Samples, noise: Floats | None) -> tuple[Totals, float]:
+    """The totals, and the centre that was taken from y so that sums keep their digits."""
+    if noise is None and samples in _already:
+        return _already[samples]
+    data, x = samples.data, samples.levels
+    centre = float(np.median(data.y[:: 1 + data.n // 100]))
+    y, weighted = data.y - centre, data.weighted or samples.robustness is not None
+    sums = np.empty((2 + weighted + (noise is not None), len(samples), x.shape[1]))
+    for lines in chunks(len(samples), samples.width):
+        part = samples.part(lines)
+        weight = part.weights if weighted else None
+        columns = [part.pick(y)] if weight is None else [weight * part.pick(y), weight]
+        if noise is not None:
+            columns.append(part.weights**2 * part.pick(noise))
+        size = len(part) * x.shape[1]
+        cells = part.level + np.arange(0, size, x.shape[1])[:, None]
+        if part.ragged:
+            cells[~part.present] = size
+        for total, column in zip(sums, [None, *map(np.ravel, columns)], strict=True):
+            total[lines].ravel()[:] = np.bincount(cells.ravel(), column, size)[:size]
+    totals = Totals(x, sums[0], sums[2 * weighted], sums[1], None if noise is None else sums[-1])
+    if noise is None:
+        _already[samples] = totals, centre
+    return totals, centre
+
+
+def chunks(count: int, cells_each: int) -> list[slice]:
+    """Slices that cover `count` items, a cacheful at a time."""
+    step = max(1, CELLS // max(cells_each, 1))
+    return [slice(start, start + step) for start in range(0, count, step)]
+
+
+def search(ascending: Floats, values: Floats, side: Literal["left", "right"] = "left") -> Integers:
+    """`np.searchsorted`, line by line. Either array may have a single line that serves for all."""
+    if len(ascending) == 1:
+        return ascending.ravel().searchsorted(values, side)
+    if ascending.shape[1] * values.shape[1] < 500:  # quicker than a loop
+        before = np.less if side == "left" else np.less_equal
+        counts: Integers = before(ascending.T[:, :, None], values).sum(axis=0)
+        return counts
+    values = np.broadcast_to(values, (len(ascending), values.shape[1]))
+    return np.array([line.searchsorted(values[i], side) for i, line in enumerate(ascending)])

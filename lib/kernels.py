@@ -1,0 +1,52 @@
+"""Kernels: the weight of a row that lies u radii from the target, for u from 0 to 1.
+
+Each is defined here and nowhere else. Edit one, and every fit, band and score follows.
+"""
+
+from collections.abc import Callable
+from typing import TypeAlias
+
+import numpy as np
+
+from lib._inputs.arrays import Floats
+
+Kernel: TypeAlias = Callable[[Floats], Floats]
+NAMES = ["tricube", "epanechnikov", "triangular", "uniform"]
+
+# A distance this close to the radius is on it, so that 0.1, 0.2, 0.3 behave like 1, 2, 3.
+ON_THE_RADIUS = 1e-9
+
+
+def tricube(u: Floats) -> Floats:
+    return (1 - u**3) ** 3
+
+
+def epanechnikov(u: Floats) -> Floats:
+    return 1 - u**2
+
+
+def triangular(u: Floats) -> Floats:
+    return 1 - u
+
+
+def uniform(u: Floats) -> Floats:
+    return np.ones_like(u)
+
+
+def bisquare(u: Floats) -> Floats:
+    """The weight of a row in a robust fit, whose miss is u. The cut-offs are R's."""
+    return np.where(u <= 0.001, 1, np.where(u > 0.999, 0, (1 - u**2) ** 2))
+
+
+def weigh(
+    distance: Floats, radius: Floats | float, kernel: Kernel, rows: Floats | float = 1.0
+) -> Floats:
+    """The kernel's weight at each distance, where `rows` rows lie, and 0 beyond the radius."""
+    inside = distance < radius * (1 - ON_THE_RADIUS)
+    inside_or_on = distance <= radius * (1 + ON_THE_RADIUS)
+    u = np.divide(distance, radius, out=np.ones_like(distance), where=inside)
+    weights = kernel(u) * inside_or_on
+    # Ties can put the whole neighbourhood on the radius. Those rows then count equally.
+    nobody = ~(weights * rows).any(axis=-1)
+    weights[nobody] = inside_or_on[nobody]
+    return weights
