@@ -19,7 +19,7 @@ execute:
   stderr_output: warn
 
 parse:
-  myst_enable_extensions: [amsmath, colon_fence, deflist, dollarmath, substitution]
+  myst_enable_extensions: [amsmath, colon_fence, deflist, dollarmath]
 
 html:
   favicon: book/_static/logo.svg

@@ -103,7 +103,8 @@ def make_environment() -> None:
     reason = staleness() if VENV.exists() else None
     if reason == "":
         return
-    if advice := unfit_python() or unfit_folder():
+    advice = unfit_python() or unfit_folder()
+    if advice:
         sys.exit(advice)
     if reason:
         print(f"Making {VENV} again, because {reason}.", flush=True)
@@ -120,8 +121,8 @@ def python(*arguments: object, folder: Path = ROOT, advice: str = "") -> None:
     environment = {**os.environ, "PATH": path, "PYTHONPATH": str(ROOT / "book" / "_ext")}
     task = subprocess.Popen([PYTHON, *map(str, arguments)], cwd=folder, env=environment)
     signal.signal(signal.SIGTERM, lambda *_: task.terminate())
-    if status := task.wait():
-        sys.exit(advice or status)
+    if task.wait():
+        sys.exit(advice or task.returncode)
 
 
 def pip_install(*arguments: str) -> None:

@@ -15,6 +15,11 @@ REMOTE = re.compile(
     r"(?P<host>github\.com|gitlab\.com)(?::\d+/|[:/])"
     r"(?P<owner>[\w.-]+)/(?P<name>[\w.-]+?)(?:\.git)?/?"
 )
+BINDER = "[Open the course on Binder]({}), or choose Binder under the rocket atop any chapter."
+NO_BINDER = (
+    "This copy of the book was built without a public repository, so it has no Binder buttons. "
+    "Use your own computer, or the address that your instructor gives you."
+)
 
 
 def origin(folder: Path) -> str:
@@ -36,7 +41,7 @@ def link_repository(app: Sphinx, config: Config) -> None:
         )
     if not found:
         theme["launch_buttons"] = {}
-        config.myst_substitutions = {"repository_url": "", "binder_url": ""}
+        config.setup_sentences = {"binder": NO_BINDER}
         return
 
     url = "https://{host}/{owner}/{name}".format_map(found.groupdict())
@@ -44,8 +49,19 @@ def link_repository(app: Sphinx, config: Config) -> None:
     hub = theme["launch_buttons"]["binderhub_url"]
     project = BINDER_PROVIDERS[found["host"]].format_map(found.groupdict())
     binder_url = f"{hub}/v2/{project}/{theme['repository_branch']}?urlpath=lab/tree/notebooks"
-    config.myst_substitutions = {"repository_url": url, "binder_url": binder_url if hub else ""}
+    config.setup_sentences = {
+        "binder": BINDER.format(binder_url) if hub else NO_BINDER,
+        "repository": f"You can also clone [its repository]({url}) with git.",
+    }
+
+
+def fill_in_sentences(app: Sphinx, page: str, source: list[str]) -> None:
+    """The set-up page marks their places with comments, which JupyterLab does not show."""
+    for name, sentence in app.config.setup_sentences.items():
+        source[0] = source[0].replace(f"<!-- {name} -->", sentence)
 
 
 def setup(app: Sphinx) -> None:
+    app.add_config_value("setup_sentences", {}, "env")
     app.connect("config-inited", link_repository)
+    app.connect("source-read", fill_in_sentences)
