@@ -16,8 +16,8 @@ from course_book.slides import render_markdown, split_into_slides
 @pytest.fixture
 def small_book(tmp_path):
     """Returns a function that builds a book whose one chapter has the given code cell."""
-    for folder in ("book/_ext", "book/_static"):
-        shutil.copytree(ROOT / folder, tmp_path / folder)
+    shutil.copytree(ROOT / "book/_static", tmp_path / "book/_static")
+    (tmp_path / "book/_ext").symlink_to(ROOT / "book/_ext")  # It then finds the fetched Pyodide.
     shutil.copy(ROOT / "book/setup.md", tmp_path / "book")
     config = (ROOT / "_config.yml").read_text("utf-8").replace("- coursework.practice", "")
     (tmp_path / "_config.yml").write_text(config.replace("  url: ", '  url: ""  # '), "utf-8")

@@ -9,7 +9,7 @@ import zipfile
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-ROOT = Path(__file__).parents[3]
+ROOT = Path(__file__).resolve().parents[3]
 PINS = ROOT / "book" / "python"
 DOWNLOADS = ROOT / "_build" / "downloads"
 
