@@ -12,7 +12,11 @@ from lib.explorers.common import bands_by_span, wave
 from lib.explorers.core import Axis, Choice, Explorer, Panel, Slider, line, points
 
 SPANS = (0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1)
-KINDS = ("pointwise", "simultaneous")
+# Kind of band: what it promises, the figure that tests it, and that figure's Monte Carlo error.
+PROMISES = {
+    "pointwise": ("at each x", "the average", "average_se"),
+    "simultaneous": ("all at once", "this share", "all_at_once_se"),
+}
 
 
 def explore_coverage(
@@ -53,7 +57,7 @@ def explore_coverage(
     study = lib.coverage(
         population, models, n=n, n_rep=n_rep, at=at, n_boot=n_boot, level=level, rng=rng
     )
-    settings = [(span, kind) for span in spans for kind in KINDS]
+    settings = [(span, kind) for span in spans for kind in PROMISES]
     summary = dict(zip(settings, study.summary().to_dict("records"), strict=True))
     shares = dict(zip(settings, study.held.mean(axis=2).reshape(-1, len(at)), strict=True))
 
@@ -65,7 +69,7 @@ def explore_coverage(
         kind: bands_by_span(
             x, y, spans, degree=degree, rng=rng, simultaneous=kind == "simultaneous", **options
         )
-        for kind in KINDS
+        for kind in PROMISES
     }
 
     def missed(band: str, span: float) -> Floats:
@@ -82,12 +86,12 @@ def explore_coverage(
         )
 
     def detail(band: str, span: float) -> str:
-        promise = "at each x" if band == "pointwise" else "all at once"
-        row = summary[span, band]
+        promise, figure, column = PROMISES[band]
+        error = 100 * summary[span, band][column]
+        luck = f" The Monte Carlo error of {figure} is {error:.1f} percentage points."
         return (
             f"A {band} band promises {100 * level:g}% {promise}. Measured at {len(at)} points in "
-            f"{n_rep} samples; the average has a Monte Carlo error of "
-            f"{100 * row['average_se']:.1f} percentage points."
+            f"{n_rep} samples; other samples would differ by chance.{luck if error else ''}"
         )
 
     sample = [
@@ -110,7 +114,7 @@ def explore_coverage(
     first, last = (summary[span, "pointwise"]["average"] for span in (slider.start, spans[-1]))
     return Explorer(
         "Span and coverage",
-        [Choice("band", "Band", list(KINDS), text=str.capitalize), slider],
+        [Choice("band", "Band", list(PROMISES), text=str.capitalize), slider],
         [
             Panel("One sample's band", x_axis, Axis.around("y", y, truth), sample),
             Panel(

@@ -210,6 +210,13 @@ def test_coverage_is_that_of_lib(kind):
     assert page.pieces("Truth outside the band", band=kind, span=1)
 
 
+def test_the_monte_carlo_error_is_that_of_the_figure_shown():
+    page = Published(lib.explore_coverage(spans=[0.8], n_rep=20))
+    words = page.words(band="simultaneous", span=0.8)
+    share = int(re.search(r"at once: (\d+)%", words)[1]) / 100
+    assert f"this share is {100 * np.sqrt(share * (1 - share) / 19):.1f} percentage" in words
+
+
 def test_own_data_with_dates_and_gaps_warn_once_and_match_bootstrap_band():
     days = pd.Series(pd.date_range("2023-01-01", periods=300), name="day")
     y = pd.Series(np.sin(np.arange(300) / 30) + np.arange(300) % 3).where(days.dt.day != 1)
