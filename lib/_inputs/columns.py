@@ -18,7 +18,7 @@ def as_column(values: Values, name: str) -> Points:
     """A copy as floats, dates, durations, or integers too large for a float to tell apart."""
     array = as_array(values, name)
     if array.dtype.kind not in "biufMm":
-        array = _from_objects(array.astype(object), name)
+        array = _from_objects(array.astype(object), name, _advice(values))
     if array.dtype.kind in "MmO":
         return array.copy()
     column = array.astype(float)
@@ -79,7 +79,16 @@ def name_of(values: Values, default: str) -> str:
     return default if name is None else str(name)
 
 
-def _from_objects(array: Points, name: str) -> Points:
+def _advice(values: Values) -> str:
+    """What to do about text. `read_table` leaves its reason with each column that it doubted."""
+    doubts: dict[str, str] = getattr(values, "attrs", {}).get("doubts", {})
+    return doubts.get(name_of(values, "")) or (
+        "If read_table warned about this column, pass it the option that it named. Otherwise "
+        "convert it with pd.to_numeric (or, for dates in x, pd.to_datetime)"
+    )
+
+
+def _from_objects(array: Points, name: str, advice: str) -> Points:
     present = ~is_missing(array)
     types = set(map(type, array[present]))
     kinds = set(map(_kind, types))
@@ -87,8 +96,7 @@ def _from_objects(array: Points, name: str) -> Points:
         wrong = "other" if "other" in kinds else min(kinds)
         position = next(i for i in np.flatnonzero(present) if _kind(type(array[i])) == wrong)
         raise ValueError(
-            f"{name} must hold numbers, but position {position} holds {array[position]!r}; "
-            "convert it with pd.to_numeric (or, for dates in x, pd.to_datetime)"
+            f"{name} must hold numbers, but position {position} holds {array[position]!r}. {advice}"
         )
     if kinds & {"date", "duration"}:
         times = np.array([_numpy_time(item) for item in array[present]])

@@ -30,6 +30,8 @@ class Options:
             (not re.fullmatch('[^"\n]', self.separator or ","), "separator must be one character"),
             (workbook and (self.separator or self.encoding), "xlsx has no separator or encoding"),
             (self.sheet and not workbook, "a text file has no sheets"),
+            (self.header_row == [], "header_row needs a row, or 0 for none"),
+            (isinstance(self.skip_rows, int), "skip_rows must be a list of rows, such as [2]"),
             (self.as_text and (self.decimal or self.date_format), "as_text converts no cells"),
         ]:
             if refused:

@@ -13,6 +13,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import lib
 from lib.tables import TableError, files, read_columns, read_table
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -141,6 +142,22 @@ def test_a_doubtful_column_stays_text_and_offers_the_option(read, save, content,
     assert read(content, **fix)["x"].tolist() == expected
 
 
+@pytest.mark.parametrize(
+    "select",
+    [
+        lambda table: table["x"],
+        lambda table: table[["i", "x"]].dropna()["x"],
+        lambda table: table.query("i < 9").sort_values("i")[["x"]],
+    ],
+)
+def test_using_a_doubtful_column_gives_its_cause_and_option(read, select):
+    with pytest.warns(UserWarning):
+        table = read(column("2.384", "68.816", "284"))
+    for x, y in [(select(table), [1, 2, 3]), ([1, 2, 3], select(table))]:
+        with pytest.raises(ValueError, match=r"could be 2.384 or 2384.*decimal=',' \(2384\)"):
+            lib.Polynomial(1).fit(x, y)
+
+
 DOUBTFUL_FILES = [
     ("x;y, $\n1;2,5\n", "separator", {"separator": ";"}, [1]),
     ("x y\n 1  2\n10 20\n", "separator", {"separator": " "}, [1, 10]),
@@ -184,6 +201,8 @@ def test_a_fix_keeps_what_its_option_held(save):
         ("clean", {"sheet": "Pay"}),
         ("clean", {"skip_rows": [0]}),
         ("clean", {"skip_rows": [40]}),
+        ("clean", {"skip_rows": 2}),
+        ("clean", {"header_row": []}),
         ("clean", {"keep_rows": [40]}),
         ("clean", {"header_row": 40}),
         ("clean", {"decimal": ";"}),
