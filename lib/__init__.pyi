@@ -21,6 +21,13 @@ from .explorers import explore_window as explore_window
 from .explorers import quiz as quiz
 from .fit import Fit as Fit
 from .fit import LocalFit as LocalFit
+from .inference.curve import Curve as Curve
+from .inference.curve import smooth as smooth
+from .inference.cutoff import Jump as Jump
+from .inference.cutoff import jump as jump
+from .inference.results import Interval as Interval
+from .inference.results import Linearity as Linearity
+from .inference.results import Summary as Summary
 from .local_regression import LocalRegression as LocalRegression
 from .loess import Loess as Loess
 from .metrics import fit_table as fit_table

@@ -1,0 +1,49 @@
+"""Figures of a curve and of a jump."""
+
+from dataclasses import replace
+from typing import Any
+
+from matplotlib.axes import Axes
+
+from lib.band import Band
+from lib.inference.analysis import Analysis
+from lib.plots.fits import plot_band, plot_data
+from lib.style import COLOURS
+
+
+def draw_curve(
+    analysis: Analysis,
+    band: Band,
+    *,
+    data: bool,
+    label: str | None,
+    color: str | None,
+    ax: Axes | None,
+) -> Axes:
+    rows = analysis.rows
+    if analysis.controls.names:
+        band = replace(band, y_name=f"{band.y_name}, with controls held fixed")
+    kind = "simultaneous band" if band.simultaneous else "band"
+    label = f"{band.label}, with {band.level * 100:g}% {kind}" if label is None else label
+    ax = plot_band(band, label=label, color=color, ax=ax)
+    if data:
+        y = rows.y if rows.binary else analysis.controls.y
+        plot_data(rows.points(slice(None)), rows.middle + y * rows.unit, ax=ax)
+    return ax
+
+
+def draw_jump(
+    sides: list[tuple[Analysis, Band]],
+    cutoff: Any,
+    label: str,
+    *,
+    data: bool,
+    color: str | None,
+    ax: Axes | None,
+) -> Axes:
+    drawn = 0 if ax is None else len(ax.lines)
+    ax = draw_curve(*sides[0], data=data, label=label, color=color, ax=ax)
+    same: Any = ax.lines[drawn].get_color()
+    draw_curve(*sides[1], data=data, label="_", color=same, ax=ax)
+    ax.axvline(cutoff, color=COLOURS["truth"], linestyle=":", linewidth=1)
+    return ax

@@ -1,0 +1,88 @@
+"""Noise that lingers from one time to the next.
+
+A slow wave may be trend or noise, and the data seldom settle which. So every pairing of a trend's
+roughness with the noise's persistence is weighed by its likelihood (REML), and the doubt that
+remains goes into the degrees of freedom.
+"""
+
+import numpy as np
+
+from lib._inputs.arrays import Floats
+from lib.inference.controls import Controls
+from lib.inference.noise import FEWEST_FREEDOM, ClusterNoise, Noise
+from lib.inference.smoother import Smoother
+
+PERSISTENCE = np.array([0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.78, 0.85, 0.9, 0.95])
+PRIOR = np.gradient(PERSISTENCE) + 0.5 * (PERSISTENCE == 0)  # evenly spaced x need not be time
+ROUGHNESS = np.geomspace(1e-2, 1e10, 28)
+BLOCKS = 20  # stretches of time that are taken as independent, for the controls' effects
+
+
+class SerialNoise(Noise):
+    """The bins' means follow a first-order autoregression, AR(1), around the curve."""
+
+    def _covariance(self, smoother: Smoother, controls: Controls) -> Floats:
+        bins = self.bins
+        gaps = np.diff(bins.x)
+        steps = np.maximum(np.rint(gaps / np.median(gaps) - 0.2), 1)
+        time = np.append(0, steps.cumsum())
+        lags = np.abs(time - time[:, None])
+        scale = np.sqrt(self.spread * bins.variance)
+        likelihood, variance = _weigh(bins.x, bins.mean(controls.y), scale, steps)
+
+        belief = PRIOR[:, None] * np.exp(np.maximum(likelihood - likelihood.max(), -300))
+        sizes = (belief * np.log(variance)).sum(axis=1) / belief.sum(axis=1)
+        belief = belief.sum(axis=1) / belief.sum()
+        persistence = belief @ PERSISTENCE
+        doubt = np.sqrt(belief @ (PERSISTENCE - persistence) ** 2)
+        self._low, covariance, self._high = (
+            np.exp(np.interp(rho, PERSISTENCE, sizes)) * np.outer(scale, scale) * rho**lags
+            for rho in np.clip(persistence + doubt * np.array([-1, 0, 1]), 0, PERSISTENCE[-1])
+        )
+        blocks = bins.per_row(np.floor(bins.rank * BLOCKS)).astype(np.intp)
+        moved = self._through_controls(controls, blocks)
+        return np.asarray(covariance + moved.T @ moved)
+
+    def freedom(self, weights: Floats) -> Floats:
+        # A variance whose logarithm has the variance v is worth 2 / v degrees of freedom.
+        low, high = (np.vecdot(weights @ end, weights) + 1e-300 for end in (self._low, self._high))
+        doubt = (np.log(high / low) / 2) ** 2 + 2 / Noise.freedom(self, weights)
+        return np.asarray(np.maximum(2 / doubt, FEWEST_FREEDOM))
+
+
+class PanelNoise(ClusterNoise, SerialNoise):
+    """Noise shared within clusters and over time. Every answer allows for the worse of the two."""
+
+    def _covariance(self, smoother: Smoother, controls: Controls) -> Floats:
+        clustered = ClusterNoise._covariance(self, smoother, controls)
+        serial = SerialNoise._covariance(self, smoother, controls)
+        excess, directions = np.linalg.eigh(serial - clustered)
+        return np.asarray(clustered + directions * np.maximum(excess, 0) @ directions.T)
+
+
+def _weigh(x: Floats, y: Floats, scale: Floats, steps: Floats) -> tuple[Floats, Floats]:
+    """The log-likelihood and the noise's variance, by persistence (rows) and roughness (columns).
+
+    The trend is a line plus cosine waves of random size, the quicker the smaller.
+    """
+    t = (x - x[0]) / (x[-1] - x[0])
+    k = np.arange(1, min(len(x) // 4, 120) + 1)
+    columns = np.column_stack([np.ones_like(t), t, np.cos(np.pi * np.outer(t, k)) / k**2])
+    columns /= np.linalg.norm(1 / scale)
+    table = np.column_stack([columns, y]) / scale[:, None]
+
+    # Take from each bin what the one before it foretells. What is left is independent.
+    carried = (PERSISTENCE[:, None] ** np.append(np.inf, steps))[..., None]
+    fresh = np.sqrt(1 - carried**2)
+    table = (table - carried * np.roll(table, 1, axis=0)) / fresh
+    line, sizes = np.linalg.qr(table[..., :2])
+    rest = table[..., 2:] - line @ (line.mT @ table[..., 2:])
+    gram = rest.mT @ rest
+    strength, directions = np.linalg.eigh(gram[:, :-1, :-1])
+    signal = ROUGHNESS[:, None] * np.maximum(strength[:, None], 0)
+    overlap = gram[:, -1:, :-1] @ directions
+    squares = gram[:, -1:, -1] - (ROUGHNESS[:, None] * overlap**2 / (1 + signal)).sum(axis=2)
+    variance = np.maximum(squares, 1e-12 * gram[:, -1:, -1] + 1e-12) / (len(x) - 2)
+    volume = np.log(fresh).sum(axis=1) + np.log(np.abs(sizes[:, :1, 0] * sizes[:, 1:, 1]))
+    likelihood = -volume - (np.log1p(signal).sum(axis=2) + (len(x) - 2) * np.log(variance)) / 2
+    return likelihood, variance
