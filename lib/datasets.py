@@ -1,4 +1,4 @@
-"""The two data sets that the course uses."""
+"""The data sets that the course uses."""
 
 from importlib.resources import files
 
@@ -7,6 +7,10 @@ import pandas as pd
 SOURCES = {
     "wages": "Wages1 in the R package Ecdat (GPL >= 2), from Verbeek (2004)",
     "mcycle": "mcycle in the R package MASS (GPL-2 or GPL-3), from Silverman (1985)",
+    "traffic": "Fatalities in the R package AER (GPL-2 or GPL-3), from Stock and Watson (2007)",
+    "huron": "LakeHuron in R's datasets (GPL-2 or GPL-3), from Brockwell and Davis (1991)",
+    "senate": "CFT15 in the R package stevedata (GPL-2), from Cattaneo and others (2015)",
+    "drinking": "mm_mlda in the R package stevedata (GPL-2), from Carpenter and Dobkin (2009)",
 }
 
 
@@ -16,9 +20,20 @@ def load_dataset(name: str) -> pd.DataFrame:
     Parameters
     ----------
     name
-        ``"wages"``: 3,294 US workers, with hourly ``wage`` in 1980 dollars, years of ``school``
-        and of ``exper``, and ``sex``. ``"mcycle"``: 133 readings of head acceleration (``accel``,
-        in g) against milliseconds after a simulated motorcycle crash (``times``).
+        One of these:
+
+        - ``"wages"``: 3,294 US workers, with hourly ``wage`` in 1980 dollars, years of ``school``
+          and of ``exper``, and ``sex``.
+        - ``"mcycle"``: 133 readings of head acceleration (``accel``, in g) against milliseconds
+          after a simulated motorcycle crash (``times``).
+        - ``"traffic"``: road ``deaths`` per 100,000 people, ``beer_tax`` in dollars a case and
+          ``income`` per person, for each US ``state`` of 48 and each ``year`` from 1982 to 1988.
+        - ``"huron"``: Lake Huron's ``level`` in feet, for each ``year`` from 1875 to 1972.
+        - ``"senate"``: 1,297 US Senate elections, with the Democrat's ``margin`` of victory in
+          points, the party's share in the seat's next election (``next_vote``), ``year``,
+          ``state`` and its ``population``.
+        - ``"drinking"``: US death rates at 48 values of ``age`` from 19 to 23: all ``deaths``,
+          those by motor ``vehicle``, and those from ``internal`` causes.
 
     Examples
     --------

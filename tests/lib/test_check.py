@@ -104,7 +104,7 @@ def test_an_author_is_told_of_a_check_that_cannot_work():
         lib.Check(np.mean, cases=[[1, 2, 3]])
 
 
-@pytest.mark.parametrize("name", ["wages", "mcycle"])
+@pytest.mark.parametrize("name", ["wages", "mcycle", "traffic", "huron", "senate", "drinking"])
 def test_the_arrays_are_the_data_set(name):
     table, arrays = lib.load_dataset(name), lib.load_arrays(name)
     assert list(arrays) == list(table)
