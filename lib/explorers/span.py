@@ -1,19 +1,21 @@
 """The span explorer on a reader's own data."""
 
 from collections.abc import Iterable
-from dataclasses import replace
+from contextlib import suppress
 
 import numpy as np
 
 import lib
-from lib._inputs.arrays import Floats, Points, Seed, Values
+from lib._inputs.arrays import Floats, Seed, Values
 from lib._inputs.checks import whole_number
 from lib._inputs.data import Data
-from lib.explorers.common import along_spans, band_layers, bands_by_span, span_axis
-from lib.explorers.core import Axis, Explorer, Layer, Panel, Slider, line, points
+from lib._inputs.units import unit_of_each_row
+from lib._progress import progress
+from lib.explorers.common import along_spans, span_axis
+from lib.explorers.core import Axis, Explorer, Layer, Panel, Slider, band, line, points
+from lib.explorers.span_views import View, bootstrap_views, placed, smooth_view
 
 SPANS = (0.03, 0.05, 0.07, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.6, 0.75, 0.9, 1, 2, 4)
-MAX_DOTS = 3500
 
 
 def explore_span(
@@ -22,29 +24,37 @@ def explore_span(
     *,
     span: float | None = None,
     spans: Iterable[float] | None = None,
-    degree: int = 2,
-    n_boot: int = 399,
+    cluster: Values = None,
+    serial: bool | None = None,
     level: float = 0.95,
-    max_rows: int = 10_000,
+    degree: int = 2,
+    n_boot: int | None = None,
+    max_rows: int = 3500,
     rng: Seed = 1,
 ) -> Explorer:
-    """Change the span and watch the fit and its bootstrap band, on your own data.
+    """Change the span and watch the curve and band of ``lib.smooth``, on your own data.
+
+    Where the data cannot support a band, it draws the curve alone and gives the reason.
 
     Parameters
     ----------
     x, y
         As for any fit: x may hold dates, and rows with a missing value are left out.
     span
-        Where the slider starts, such as ``lib.select_span(x, y).span``. By default, near 0.75.
+        Where the slider starts. By default, at the span that ``lib.smooth`` chooses.
     spans
         The values on the slider. By default 0.03 to 4, less those too narrow for so few rows.
-    degree
-        Of the local polynomial.
-    n_boot, level, rng
-        As in ``lib.bootstrap_band``. Every span sees the same resamples.
+    cluster, serial
+        As in ``lib.smooth``.
+    level
+        Of the pointwise band.
+    degree, n_boot
+        Give a number of resamples, or a degree other than 2, to see ``lib.bootstrap_band``
+        instead. Every span sees the same resamples, and the slider starts near 0.75.
     max_rows
-        With more rows, the band is that of a random sample of this many, and the fit to all the
-        rows is drawn over it.
+        The most rows to draw as dots. The curve and band use them all.
+    rng
+        A seed or generator, for the resamples and for choosing those dots.
 
     Examples
     --------
@@ -52,109 +62,109 @@ def explore_span(
     >>> lib.explore_span(crash["times"], crash["accel"], span=0.33, spans=[0.2, 1]).values
     {'span': 0.33}
     """
-    data = Data(x, y)
+    data, max_rows = Data(x, y), whole_number(max_rows, "max_rows", 100)
     if np.ptp(data.y) == 0:
         raise ValueError(f"{data.y_name} is the same in every row, so there is no curve to fit")
+    units = unit_of_each_row(data, cluster, None, at_least=2)
+    bootstrap = n_boot is not None or degree != 2
+    if bootstrap and serial:
+        raise ValueError("serial=True needs lib.smooth's band: leave out n_boot and degree")
+
+    start = span
+    if span is None and not bootstrap:
+        with suppress(ValueError):  # each view gives the reason
+            start = lib.smooth(data.points, data.y, cluster=units, serial=serial).span
     if spans is None:
         spans = [s for s in SPANS if s >= 1 or lib.Loess(s).neighbours(data.n) >= degree + 4]
-    if span is None:
-        slider = Slider.over("span", "Span", spans, near=0.75)
-    else:
-        slider = Slider.over("span", "Span", [*spans, span], near=span)
+        span = start
+    stops = spans if span is None else [*spans, span]
+    slider = Slider.over("span", "Span", stops, near=0.75 if start is None else start)
     spans = slider.values
     lib.Loess(spans[0], degree).check(data, data.n)
-    n = min(data.n, whole_number(max_rows, "max_rows", 100))
-    bands = bands_by_span(
-        *_sample(data, n, rng), spans, degree=degree, n_boot=n_boot, level=level, rng=rng
-    )
-    bands = {span: replace(band, x=_placed(data, band.x)) for span, band in bands.items()}
-    widths = [band.width.mean() for band in bands.values()]
 
-    grid, layers = data.grid(100), band_layers(bands)
-    title, caution = "The fit and its bootstrap band", "A band makes no allowance for bias."
-    if n < data.n:
-        full = {span: lib.Fit(lib.Loess(span, degree), data).predict(grid) for span in spans}
-        layers.append(
-            line(
-                _placed(data, grid),
-                lambda span: full[span],
-                colour="orange",
-                size=2,
-                label="Fit to all rows",
-            )
+    if bootstrap:
+        views = bootstrap_views(
+            data, spans, units, level, degree, 399 if n_boot is None else n_boot, rng
         )
-        title = f"The band for {n:,} random rows"
-        caution = f"A band from all {data.n:,} rows would be narrower; raise max_rows to draw it."
-    elif n < 30:
-        caution = "With so few rows, the band is only a rough guide."
+    else:
+        views = {s: smooth_view(data, s, units, serial, level) for s in progress(spans, "Spans")}
+    return _explorer(data, slider, views, f"{100 * level:g}% pointwise band", max_rows, rng)
+
+
+def _explorer(
+    data: Data, slider: Slider, views: dict[float, View], label: str, max_rows: int, rng: Seed
+) -> Explorer:
+    spans, first = slider.values, views[slider.start]
+    widths = np.array([view.width for view in views.values()])
+    x_axis = Axis.around(_x_name(data), placed(data, data.grid(2)), margin=0.025)
+    y_axis = _y_axis(data, first)
+    layers = [
+        _dots(data, y_axis, max_rows, rng),
+        band(
+            lambda span: views[span].x,
+            lambda span: views[span].lower,
+            lambda span: views[span].upper,
+            label="" if np.isnan(widths).all() else label,
+        ),
+        line(lambda span: views[span].x, lambda span: views[span].estimate, label="LOESS fit"),
+    ]
+    panels = [Panel("The curve and its band", x_axis, y_axis, layers)]
+    if not np.isnan(widths).all():
+        axes = span_axis(spans), _width_axis(widths[~np.isnan(widths)])
+        trace = along_spans(spans, widths)
+        panels.append(Panel("Mean width of the band", *axes, trace, "side", trail="span"))
+
+    def headline(span: float) -> str:
+        width = views[span].width
+        return "No band" if np.isnan(width) else f"Mean width of the band: {_figure(width)}"
 
     def detail(span: float) -> str:
-        nearest = lib.Loess(span).neighbours(n)
-        return f"Each neighbourhood reaches the nearest {nearest:,} of {n:,} rows. {caution}"
+        nearest = lib.Loess(span).neighbours(data.n)
+        reach = f"Each neighbourhood reaches the nearest {nearest:,} of {data.n:,} rows."
+        return f"{reach} {views[span].remark}"
 
-    x_axis = Axis.around(_x_name(data), _placed(data, grid), margin=0.025)
-    y_axis = _y_axis(data, bands[slider.start])
     return Explorer(
         f"Span and the band for {data.y_name} on {data.x_name}",
         [slider],
-        [
-            Panel(title, x_axis, y_axis, [_dots(data, y_axis, rng), *layers]),
-            Panel(
-                "Mean width of the band",
-                span_axis(spans),
-                _width_axis(widths),
-                along_spans(spans, widths),
-                "side",
-            ),
-        ],
-        headline=lambda span: f"Mean width of the band: {_figure(widths[spans.index(span)])}",
+        panels,
+        headline=headline,
         detail=detail,
-        finding=f"The band's mean width is {_figure(widths[0])} at span {spans[0]:g} and "
-        f"{_figure(widths[-1])} at span {spans[-1]:g}, in the units of {data.y_name}.",
+        finding=f"Trust the features of {data.y_name} that appear at many spans. A narrow span "
+        "adds wiggles and tends to widen the band; a wide one can smooth real bends away.",
     )
 
 
-def _sample(data: Data, size: int, rng: Seed) -> tuple[Points, Floats]:
-    """The complete rows, or `size` of them at random if there are more."""
-    rows = np.arange(data.n)
-    if len(rows) > size:
-        rows = np.random.default_rng(rng).choice(rows, size, replace=False)
-    return data.points[rows], data.y[rows]
-
-
-def _dots(data: Data, y_axis: Axis, rng: Seed) -> Layer:
-    x, y = _sample(data, MAX_DOTS, rng)
-    label = "Data" if len(y) == data.n else f"{len(y):,} random rows"
+def _dots(data: Data, y_axis: Axis, max_rows: int, rng: Seed) -> Layer:
+    x, y, label = data.points, data.y, "Data"
+    if data.n > max_rows:
+        rows = np.random.default_rng(rng).choice(data.n, max_rows, replace=False)
+        x, y, label = x[rows], y[rows], f"{max_rows:,} random rows"
     if beyond := np.count_nonzero((y < y_axis.low) | (y > y_axis.high)):
         label += f" ({beyond:,} off the scale)"
     size = 5 if len(y) < 500 else 3
-    return points(_placed(data, x), y, colour="data", size=size, opacity=0.55, label=label)
-
-
-def _placed(data: Data, at: Points) -> Points:
-    """Integers too large for a float to tell apart are drawn as distances from the smallest."""
-    return at if data.scale.kind == "dates" else data.scale.to_floats(at)
+    return points(placed(data, x), y, colour="data", size=size, opacity=0.55, label=label)
 
 
 def _x_name(data: Data) -> str:
     scale = data.scale
     if scale.kind == "dates":
         return f"{data.x_name}, UTC" if scale.zone else data.x_name
+    if scale.kind == "durations":
+        return f"{data.x_name} (days from the shortest)"
     return f"{data.x_name} − {scale.describe(0)}" if scale.origin else data.x_name
 
 
-def _y_axis(data: Data, first: lib.Band) -> Axis:
+def _y_axis(data: Data, first: View) -> Axis:
     """An axis for the data and the first band, which strays and flares cannot stretch far."""
     y = data.y
     low, high = np.quantile(y, 0.01, method="lower"), np.quantile(y, 0.99, method="higher")
     room = (high - low) / 2 or np.inf
-    rest = np.clip(
-        [y.min(), y.max(), first.lower.min(), first.upper.max()], low - room, high + room
-    )
+    drawn = np.concatenate([y, first.lower, first.upper])
+    rest = np.clip([np.nanmin(drawn), np.nanmax(drawn)], low - room, high + room)
     return Axis.around(data.y_name, rest, first.estimate)
 
 
-def _width_axis(widths: list[float]) -> Axis:
+def _width_axis(widths: Floats) -> Axis:
     if 0 < 10 * min(widths) < max(widths):
         return Axis.logarithmic("Width (log scale)", [float(f"{width:.2g}") for width in widths])
     return Axis.from_zero("Width", widths)

@@ -33,7 +33,7 @@ def run_cells(sources, folder):
         contextlib.chdir(folder),
         contextlib.redirect_stdout(io.StringIO()),
         plt.rc_context(),
-        pd.option_context("display.precision", 6),
+        pd.option_context("display.precision", 6, "display.float_format", None),
     ):
         for source in sources:
             if not source.startswith("lib.explore_"):  # slow, and they define no variable

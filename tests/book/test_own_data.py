@@ -1,8 +1,9 @@
-"""The last chapter, as a reader runs it: with one line changed to name another file."""
+"""Chapter 8, as a reader runs it: with a line or two changed to name another file."""
 
+import re
+from itertools import takewhile
 from pathlib import Path
 
-import brute_force
 import nbformat
 import numpy as np
 import pandas as pd
@@ -11,24 +12,72 @@ from numpy.testing import assert_allclose
 from prose_runner import run_cells
 
 NOTEBOOK = Path(__file__).parents[2] / "notebooks" / "08-your-own-data.ipynb"
-X, Y = brute_force.example("even", 200)
-FILES = {
-    "dates": (pd.date_range("2023-01-01", periods=200), 25_000 + Y.cumsum(), "x is time"),
-    "twelve rows": (X[:12], Y[:12], "Under 30 rows"),
-    "mostly zero": (np.where(X < 9, 0, 20), Y.round(), "Few values of x"),
-}
+CELLS = nbformat.read(NOTEBOOK, 4).cells
+STEPS = [
+    cell.source
+    for cell in takewhile(lambda cell: not cell.source.startswith("## Summary"), CELLS)
+    if cell.cell_type == "code"
+]
+X, NOISE = np.random.default_rng(1).uniform(size=(2, 200))
+DAYS = pd.date_range("2023-01-01", periods=200)
 
 
-@pytest.mark.filterwarnings("ignore:MAPE divides by y")
-@pytest.mark.parametrize("x, y, caution", FILES.values(), ids=FILES)
-def test_the_template_runs_on_another_file(tmp_path, x, y, caution):
-    path = tmp_path / "mine.csv"
-    pd.DataFrame({"when": x, "what": y}).to_csv(path, sep=";", decimal=",", index=False)
-    line = f"file, x_name, y_name = {str(path)!r}, 'when', 'what'"
-    code = [cell.source for cell in nbformat.read(NOTEBOOK, 4).cells if cell.cell_type == "code"]
-    code = [line if source.startswith("file, x_name") else source for source in code]
+def edited(source, **lines):
+    for name, value in lines.items():
+        source = re.sub(rf"^{name}\b(.*?) = .*", rf"{name}\1 = {value!r}", source, flags=re.M)
+    return source
 
-    variables = run_cells(code, NOTEBOOK.parent)
-    assert_allclose(variables["fit"].y, y)
-    assert [note[: len(caution)] for note in variables["cautions"]] == [caution]
+
+@pytest.fixture
+def run(tmp_path):
+    def run(x, y, y_name="what", **lines):
+        table = pd.DataFrame({"when": x, "what": y, "who": np.arange(len(y)) % 20})
+        table.to_csv(tmp_path / "mine.csv", sep=";", decimal=",", index=False)
+        file = "mine.csv", "when", y_name
+        steps = [edited(source, file=file, **lines) for source in STEPS]
+        # run_cells skips a cell that starts with an explorer, and this one must work too.
+        return run_cells([f"\n{source}" for source in steps], tmp_path)
+
+    return run
+
+
+@pytest.mark.parametrize(
+    "x, y, lines, noise",
+    [
+        (DAYS, 25_000 + NOISE.cumsum(), {}, "lets neighbouring rows share"),
+        (np.arange(1950, 2020), NOISE[:70], {}, "lets neighbouring rows share"),
+        (X, X + NOISE, {"unit_name": "who"}, "lets rows with the same who share"),
+        (X[:15], NOISE[:15], {}, "treats the rows as independent"),
+        (np.round(4 * X), 1.0 * (NOISE < X), {}, "treats the rows as independent"),
+    ],
+    ids=["dates", "years", "repeated units", "fifteen rows", "yes or no"],
+)
+def test_the_template_runs_on_another_file_and_drafts_its_conclusion(run, x, y, lines, noise):
+    variables = run(x, y, **lines)
+    assert_allclose(variables["curve"].fit.y, y)
     assert (variables["report"]["lower"] < variables["report"]["upper"]).all()
+    assert noise in variables["draft"] and f"in {len(y)} rows" in variables["draft"]
+
+
+@pytest.mark.parametrize("y", [0.02 + NOISE / 1000, 7 + NOISE / 10_000, 1e7 * NOISE])
+def test_an_estimate_and_its_limits_print_as_different_numbers(run, y):
+    variables = run(X, y)
+    found = re.search(r"is (\S+) \((\S+) to (\S+)\)", variables["draft"]).groups()
+    estimate, lower, upper = (float(number.replace(",", "")) for number in found)
+    assert lower < estimate < upper
+
+
+def test_a_mistyped_column_lists_the_real_ones(run):
+    with pytest.raises(ValueError, match=r"'What'.*\['when', 'what', 'who'\]"):
+        run(X, NOISE, y_name="What")
+
+
+def test_too_few_rows_stop_with_the_reason(run):
+    with pytest.raises(ValueError, match="at least 15 rows"):
+        run(X[:12], NOISE[:12])
+
+
+def test_rows_set_aside_come_back_when_the_limit_is_raised():
+    [place] = [i for i, source in enumerate(STEPS) if source.startswith("x_max")]
+    again = [edited(STEPS[place], x_max=limit) for limit in (1000, None)]
+    assert len(run_cells([*STEPS[: place + 1], *again], NOTEBOOK.parent)["x"]) == 235

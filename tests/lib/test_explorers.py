@@ -237,11 +237,13 @@ def test_own_data_with_dates_and_gaps_warn_once_and_match_bootstrap_band():
         (10**18 + np.arange(30), np.arange(30) % 4),
         (1e-9 * np.arange(30), 1e12 + np.arange(30) % 4),
         (pd.date_range("2024-03-30", periods=60, freq="h", tz="Europe/Berlin"), np.arange(60) % 4),
+        (pd.to_timedelta(np.arange(40), unit="h"), np.arange(40) % 4),
     ],
-    ids=["three rows", "one x", "huge integers", "tiny and huge", "time zone"],
+    ids=["three rows", "one x", "huge integers", "tiny and huge", "time zone", "durations"],
 )
-def test_awkward_own_data_fill_the_panel(x, y):
-    page = Published(lib.explore_span(x, y, n_boot=30))
+@pytest.mark.parametrize("n_boot", [None, 30])
+def test_awkward_own_data_fill_the_panel(x, y, n_boot):
+    page = Published(lib.explore_span(x, y, n_boot=n_boot))
     dots = np.vstack(page.pieces("Data"))
     assert len(dots) == len(y) and dots.min() > 0 and dots.max() < STEPS
     assert np.ptp(dots[:, 0]) > 0.9 * STEPS or len(set(x)) == 1
@@ -255,14 +257,37 @@ def test_a_flat_y_is_refused_rather_than_given_a_band_of_no_width():
         lib.explore_span(range(20), [3] * 20)
 
 
-def test_with_many_rows_the_band_is_said_to_be_a_samples_and_the_full_fit_is_exact():
+def test_with_many_rows_some_are_drawn_and_the_band_uses_them_all():
     x, y = WAVE.sample(50_000, rng=2)
-    y[::1000] = 50
-    page = Published(lib.explore_span(x, y, spans=[0.5], n_boot=20, max_rows=500))
-    fit = lib.Loess(0.5).fit(x, y)
-    page.shows("Fit to all rows", fit.grid(), fit.predict(fit.grid()))
-    assert "band for 500 random rows" in page.soup.text and "off the scale" in page.soup.text
+    y[::200] = 50
+    page = Published(lib.explore_span(x, y, spans=[0.5], max_rows=500))
+    expected = lib.smooth(x, y, span=0.5).band()
+    page.shows_band("95% pointwise band", expected.x, expected.lower, expected.upper)
+    assert "500 random rows" in page.soup.text and "off the scale" in page.soup.text
     assert len(gzip.compress(page.html.encode())) < 50_000
+
+
+@pytest.mark.parametrize(
+    ("options", "remark"),
+    [
+        ({}, "independent"),
+        ({"cluster": np.arange(133) % 19}, "19 clusters"),
+        ({"serial": True}, "neighbouring rows"),
+    ],
+)
+def test_own_data_start_at_the_span_and_band_of_smooth(options, remark):
+    page = Published(lib.explore_span(TIMES, ACCEL, level=0.9, **options))
+    curve = lib.smooth(TIMES, ACCEL, **options)
+    expected = curve.band(level=0.9)
+    assert page.explorer.values == {"span": curve.span} and remark in page.words()
+    page.shows_band("90% pointwise band", expected.x, expected.lower, expected.upper)
+
+
+def test_too_few_rows_get_a_curve_and_the_reason_for_no_band():
+    x, y = WAVE.sample(12, rng=1)
+    page, fit = Published(lib.explore_span(x, y)), lib.Loess(0.75).fit(x, y)
+    page.shows("LOESS fit", fit.grid(), fit.predict(fit.grid()))
+    assert "No band" in page.words() and "at least 15 rows" in page.words()
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,77 @@
+"""What `explore_span` shows at each span: a curve, its band, and what the band assumes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+import lib
+from lib._inputs.arrays import Floats, Integers, Points, Seed
+from lib._inputs.data import Data
+from lib.explorers.common import bands_by_span
+
+
+@dataclass(frozen=True)
+class View:
+    """What one span shows. Where there is no band, its edges are NaN and the remark says why."""
+
+    x: Points
+    estimate: Floats
+    lower: Floats
+    upper: Floats
+    remark: str
+
+    @property
+    def width(self) -> float:
+        widths = self.upper - self.lower
+        return np.nan if np.isnan(widths).all() else float(np.nanmean(widths))
+
+
+def smooth_view(
+    data: Data, span: float, units: Integers | None, serial: bool | None, level: float
+) -> View:
+    try:
+        curve = lib.smooth(data.points, data.y, span=span, cluster=units, serial=serial)
+    except ValueError as reason:
+        at = data.grid(100)
+        estimate = lib.Fit(lib.Loess(span), data).predict(at)
+        return View(placed(data, at), estimate, estimate * np.nan, estimate * np.nan, f"{reason}.")
+    remark = "The band treats the rows as independent."
+    if curve.clusters:
+        remark = f"The band lets rows share noise within each of {curve.clusters:,} clusters."
+    elif curve.serial:
+        remark = "The band lets neighbouring rows share noise."
+    return _view(data, curve.band(level=level), f"{remark} It cannot show a wide span's bias.")
+
+
+def bootstrap_views(
+    data: Data,
+    spans: Sequence[float],
+    units: Integers | None,
+    level: float,
+    degree: int,
+    n_boot: int,
+    rng: Seed,
+) -> dict[float, View]:
+    bands = bands_by_span(
+        data.points,
+        data.y,
+        spans,
+        degree=degree,
+        rng=rng,
+        n_boot=n_boot,
+        level=level,
+        cluster=units,
+    )
+    drawn = "rows" if units is None else "clusters"
+    remark = f"This bootstrap band treats the {drawn} as independent, and cannot show bias."
+    return {span: _view(data, each, remark) for span, each in bands.items()}
+
+
+def _view(data: Data, shown: lib.Band, remark: str) -> View:
+    return View(placed(data, shown.x), shown.estimate, shown.lower, shown.upper, remark)
+
+
+def placed(data: Data, at: Points) -> Points:
+    """Integers too large for a float to tell apart are drawn as distances from the smallest."""
+    return at if data.scale.kind == "dates" else data.scale.to_floats(at)
