@@ -41,6 +41,7 @@ sphinx:
       - sphinx_comments
       - sphinx_copybutton
       - sphinx_external_toc
+      - sphinx_multitoc_numbering
       - sphinx-mathjax-offline
       - sphinx.ext.autodoc
       - sphinx.ext.napoleon

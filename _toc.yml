@@ -14,6 +14,12 @@ parts:
       - file: notebooks/06-choosing-the-span
       - file: notebooks/07-when-loess-misleads
       - file: notebooks/08-your-own-data
+  - caption: Going further
+    numbered: 1
+    chapters:
+      - file: notebooks/09-dependent-rows
+      - file: notebooks/10-slopes-and-tests
+      - file: notebooks/11-groups-controls-jumps
   - caption: Reference
     chapters:
       - file: book/glossary

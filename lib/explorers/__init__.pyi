@@ -1,10 +1,14 @@
 from .bands import explore_bands as explore_bands
 from .bins import explore_bins as explore_bins
 from .coverage import explore_coverage as explore_coverage
+from .cutoff import explore_cutoff as explore_cutoff
+from .dependence import explore_dependence as explore_dependence
 from .fit import explore_fit as explore_fit
+from .held_fixed import explore_controls as explore_controls
 from .questions import Question as Question
 from .questions import quiz as quiz
 from .selection import explore_selection as explore_selection
+from .slope import explore_slope as explore_slope
 from .span import explore_span as explore_span
 from .tradeoff import explore_tradeoff as explore_tradeoff
 from .window import explore_window as explore_window
