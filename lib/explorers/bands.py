@@ -155,6 +155,7 @@ class Scene:
                 along_spans(spans, widths),
                 "side",
                 when,
+                trail="span",
             ),
         ]
 

@@ -26,8 +26,10 @@ def explore_bins(
 
     Parameters
     ----------
-    bins, bandwidths
-        The values on the two sliders. A bandwidth is half the window's width, in milliseconds.
+    bins
+        The numbers of bins on the first slider.
+    bandwidths
+        The values on the second. A bandwidth is half the window's width, in milliseconds.
     kernel
         How the window weights its readings, as in ``lib.LocalRegression``.
     target

@@ -24,8 +24,10 @@ def explore_fit(
 
     Parameters
     ----------
-    observed, fitted
-        A few workers' wages, and a model's fits for them.
+    observed
+        A few workers' wages.
+    fitted
+        A model's fits for them.
     worker
         Whose wage moves, counting from 1.
     wages
@@ -79,11 +81,8 @@ def explore_fit(
             line(slider.values, curve, colour=colour),
             points(lambda wage: wage, measure, colour=colour, size=11),
         ]
-        sides.append(
-            Panel(
-                name, moved_axis, Axis.around(unit, [0], curve, margin=0.08), layers, place="side"
-            )
-        )
+        axis = Axis.around(unit, [0], curve, margin=0.08)
+        sides.append(Panel(name, moved_axis, axis, layers, "side", trail="wage"))
 
     residuals = [
         line(

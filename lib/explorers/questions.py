@@ -52,7 +52,7 @@ class Quiz:
     def to_html(self) -> str:
         """A piece of HTML that needs no kernel and fetches nothing."""
         numbered = list(enumerate(self.questions, start=1))
-        answers = [tag("div", "", f"{i}. {q.letter}. {q.choices[q.answer]}") for i, q in numbered]
+        answers = [_answer(number, question) for number, question in numbered]
         return tag("style", "", static("theme.css", "quiz.css")) + tag(
             "form",  # a form of its own keeps these radio buttons apart from another quiz's
             f"lib-quiz {PLAIN_TEXT}",
@@ -88,6 +88,11 @@ def quiz(*questions: Question) -> Quiz:
     if not questions or not all(isinstance(question, Question) for question in questions):
         raise ValueError(f"quiz takes one or more lib.Question arguments, got {questions!r}")
     return Quiz(questions)
+
+
+def _answer(number: int, question: Question) -> Html:
+    choice = tag("strong", "", f"{number}. {question.letter}. {question.answer}")
+    return tag("div", "", choice, tag("div", "", str(question.choices[question.answer])))
 
 
 def _question(number: int, question: Question) -> Html:

@@ -34,13 +34,18 @@ def explore_selection(
 
     Parameters
     ----------
-    curve, noise, n
-        The true curve on 0 to 1 (a sine wave by default), the standard deviation of the noise,
-        and the sample size.
+    curve
+        The true curve on 0 to 1. By default, one period of a sine wave.
+    noise
+        The standard deviation of the noise.
+    n
+        The sample size.
     spans
         The values on the slider. It starts at the smallest.
     degree
         Of the local polynomial.
+    n_rep
+        How many other samples to draw.
     rng
         A seed or generator. The sample is ``lib.CurvePopulation(curve, noise).sample(n, rng=rng)``.
 
@@ -74,11 +79,11 @@ def explore_selection(
         return "Error: training {:.3f}, leave-one-out {:.3f}, true {:.3f}".format(*scores.loc[span])
 
     def detail(span: float) -> str:
+        lowest = " and ".join(name for name in ("Leave-one-out", "True") if best[name] == span)
         return (
             f"Bias² is {errors['bias2'][span]:.4f} and variance {errors['variance'][span]:.4f}, "
-            f"with {fits[spans.index(span)].df:.1f} degrees of freedom. Leave-one-out picks span "
-            f"{best['Leave-one-out']:g}; the true error is lowest at {best['True']:g}."
-        )
+            f"with {fits[spans.index(span)].df:.1f} degrees of freedom."
+        ) + (lowest and f" {lowest.capitalize()} error is lowest here.")
 
     sample = [
         points(x, y, colour="data", opacity=0.7, label="Sample"),
@@ -107,6 +112,7 @@ def explore_selection(
                 Axis.around("Mean square", scores, margin=0.07),
                 prediction,
                 "side",
+                trail="span",
             ),
             Panel(
                 f"Estimation error, {n_rep} samples",
@@ -114,6 +120,7 @@ def explore_selection(
                 Axis.around("Mean square", [0], errors["mse"], margin=0.07),
                 error_layers(spans, errors, lambda span: errors.loc[span]),
                 "side",
+                trail="span",
             ),
         ],
         headline=headline,

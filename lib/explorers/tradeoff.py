@@ -28,8 +28,10 @@ def explore_tradeoff(
 
     Parameters
     ----------
-    spans, sizes
-        The values on the two sliders.
+    spans
+        The values on the first slider.
+    sizes
+        The sample sizes on the second.
     degree
         Of the local polynomial.
     n_rep
@@ -62,10 +64,10 @@ def explore_tradeoff(
 
     def detail(n: int, span: float) -> str:
         mse = errors[n]["mse"]
+        best = " No other span has a lower MSE at this size." if span == mse.idxmin() else ""
         return (
-            f"Variance is {errors[n]['variance'][span] / mse[span]:.0%} of the error here. In "
-            f"{n_rep} samples of {n:,} workers, span {mse.idxmin():g} had the lowest MSE, "
-            f"{mse.min():.3f}."
+            f"In {n_rep} samples of {n:,} workers, variance is "
+            f"{errors[n]['variance'][span] / mse[span]:.0%} of the error.{best}"
         )
 
     truth = population.truth(YEARS)
@@ -99,7 +101,7 @@ def explore_tradeoff(
                 Axis(WAGE, 2, 10.5),
                 samples,
             ),
-            Panel("Estimation error", span_axis(spans), error_axis, parts, place="side"),
+            Panel("Estimation error", span_axis(spans), error_axis, parts, "side", trail="span"),
         ],
         headline=headline,
         detail=detail,

@@ -21,8 +21,10 @@ def explore_window(
 
     Parameters
     ----------
-    spans, targets
-        The values on the two sliders. Targets are in milliseconds.
+    spans
+        The values on the span's slider.
+    targets
+        The times on the target's slider, in milliseconds.
     degree
         Of the local polynomial: 0, 1 or 2.
 

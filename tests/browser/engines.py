@@ -4,12 +4,15 @@ Playwright drives only its own builds of these two. Debian's are driven by Selen
 Mozilla's Marionette.
 """
 
+import io
 import os
 import shutil
 import time
 from contextlib import contextmanager
+from functools import partial
 
 import pytest
+from PIL import Image
 
 PATIENCE = 180  # Seconds. Only a failing test waits this long, however busy the machine is.
 CALL = """const [argument, done] = arguments;
@@ -27,11 +30,20 @@ def program(name, package):
     return shutil.which(name) or unavailable(f"{name} was not found. Install Debian's {package}.")
 
 
+def eventually(condition, description):
+    deadline = time.monotonic() + PATIENCE
+    while not (value := condition()):
+        assert time.monotonic() < deadline, f"never true: {description}"
+        time.sleep(0.1)
+    return value
+
+
 class Window:
     """One browser window. `driver` is Selenium's or Marionette's, which are much alike."""
 
-    def __init__(self, driver, navigate, run_script):
+    def __init__(self, driver, navigate, run_script, photograph):
         self.driver, self._navigate, self._run_script = driver, navigate, run_script
+        self._photograph = photograph
 
     def goto(self, url):
         self._navigate(url if isinstance(url, str) else url.as_uri())
@@ -44,11 +56,7 @@ class Window:
         return result.get("value")
 
     def wait_for_function(self, script, arg=None):
-        deadline = time.monotonic() + PATIENCE
-        while not (value := self.evaluate(script, arg)):
-            assert time.monotonic() < deadline, f"never true: {script}"
-            time.sleep(0.1)
-        return value
+        return eventually(lambda: self.evaluate(script, arg), script)
 
     def find(self, selector):
         """The first match, once there is one. It has `click`, `clear`, `send_keys` and `text`."""
@@ -60,8 +68,18 @@ class Window:
         self.wait_for_function(centre, selector)
         return self.driver.find_element("css selector", selector)
 
+    def screenshot(self, selector):
+        """The first match as an image. It is cut from the window's, which WebKit gets right."""
+        self.find(selector)
+        box = self.evaluate(
+            "s => document.querySelector(s).getBoundingClientRect().toJSON()", selector
+        )
+        window = Image.open(io.BytesIO(self._photograph()))
+        return window.crop([box[side] for side in ("left", "top", "right", "bottom")])
+
     def resize(self, width, height):
         self.driver.set_window_rect(width=width, height=height)
+        self.wait_for_function("width => Math.abs(innerWidth - width) < 100", width)
 
 
 @contextmanager
@@ -73,12 +91,14 @@ def webkit(folder):
 
     with Display(size=(1400, 1000), manage_global_env=False) as display:
         # A test machine has no graphics card.
-        environment = {**display.env(), "HOME": str(folder), "WEBKIT_DISABLE_COMPOSITING_MODE": "1"}
+        environment = {**display.env(), "HOME": str(folder), "LIBGL_ALWAYS_SOFTWARE": "1"}
         service = WebKitGTKService(path, env=environment)
         with WebKitGTK(options=WebKitGTKOptions(), service=service) as driver:
             driver.command_executor.client_config.timeout = 2 * PATIENCE
             driver.set_script_timeout(PATIENCE)
-            yield Window(driver, driver.get, driver.execute_async_script)
+            yield Window(
+                driver, driver.get, driver.execute_async_script, driver.get_screenshot_as_png
+            )
 
 
 @contextmanager
@@ -95,6 +115,11 @@ def firefox(folder):
     try:
         driver.start_session()
         driver.timeout.script = PATIENCE
-        yield Window(driver, driver.navigate, run_script)
+        yield Window(
+            driver,
+            driver.navigate,
+            run_script,
+            partial(driver.screenshot, format="binary", full=False),
+        )
     finally:
         driver.cleanup()

@@ -63,4 +63,5 @@ def test_the_answers_show_only_in_print(open_page, two_quizzes):
     expect(answers).to_be_hidden()
     page.emulate_media(media="print")
     expect(answers).to_be_visible()
-    expect(answers).to_contain_text("1. B. So the <b>width</b> varies.")
+    expect(answers).to_contain_text("1. B. A share")
+    expect(answers).to_contain_text("So the <b>width</b> varies.")

@@ -187,7 +187,8 @@ def test_selection_shows_training_cross_validation_and_true_errors():
     page.shows("Training", spans, [np.mean(fit.residuals**2) for fit in fits], panel=1)
     page.shows("Leave-one-out", spans, selection.scores["score"], panel=1)
     page.shows("True", spans, 0.3**2 + np.array(gaps), panel=1)
-    assert f"picks span {selection.span:g}" in page.words()
+    assert re.search("Leave-one-out .*lowest here", page.words(span=selection.span))
+    assert "lowest" not in page.words()
     [bias], [variance] = page.pieces("Bias²", 2), page.pieces("Variance", 2)
     assert variance[0, 1] < bias[0, 1] and bias[-1, 1] < variance[-1, 1]  # y counts from the top
 
@@ -371,3 +372,11 @@ def test_choices_keep_the_authors_order():
 def test_explorers_use_the_palette_of_the_figures():
     for name, colour in lib.COLOURS.items():
         assert f"--lib-{name}: {colour};" in static("theme.css")
+
+
+@pytest.mark.parametrize("name", ["bands", "tradeoff", "fit", "selection"])
+def test_a_curve_over_a_sliders_values_is_a_trail(name):
+    page = default(name)
+    last = page.soup.select(".lib-side")[-1]
+    assert last.select(".lib-trail > .lib-line") and not last.select(".lib-plot > .lib-line")
+    assert last.select(".lib-plot > .lib-points"), "the dot at the slider's value always shows"
