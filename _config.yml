@@ -79,10 +79,10 @@ sphinx:
 
     default_role: literal
     autodoc_member_order: bysource
-    autodoc_preserve_defaults: true
     autodoc_typehints: none
     napoleon_attr_annotations: false
     napoleon_use_ivar: true
+    napoleon_use_param: false  # It would repeat a shared description for each name.
     napoleon_use_rtype: false
     toc_object_entries_show_parents: hide
     # Types in docstrings are words such as "array_like", or live in other projects' manuals.

@@ -13,13 +13,17 @@ const previous = document.getElementById("previous");
 const next = document.getElementById("next");
 let current = 0;
 
-// Scale the slide to fill the screen. On a phone it keeps its size and scrolls instead.
-function fit() {
-  const content = slides[current].firstElementChild;
-  content.style.zoom = 1;
-  if (innerWidth <= 700) return;
-  const { width, height } = content.getBoundingClientRect();
-  content.style.zoom = Math.max(0.5, Math.min((0.9 * innerWidth) / width, (innerHeight - 100) / height));
+// Shrink a slide's text until it fits. On a phone it keeps its size and scrolls instead.
+function fit(slide) {
+  const phone = matchMedia("(max-width: 700px), (max-height: 480px)").matches;
+  const content = slide.firstElementChild;
+  const overflows = () =>
+    content.scrollHeight > content.clientHeight + 1 ||
+    [content, ...content.querySelectorAll(".output, div.math")].some((box) => box.scrollWidth > box.clientWidth + 1);
+  for (let percent = 100; percent >= 50; percent -= 4) {
+    slide.style.setProperty("--scale", percent / 100);
+    if (phone || !overflows()) break;
+  }
 }
 
 function show(index) {
@@ -29,38 +33,56 @@ function show(index) {
   previous.ariaDisabled = current === 0;
   next.ariaDisabled = current === slides.length - 1;
   history.replaceState(null, "", `#${current + 1}`);
-  fit();
+  fit(slides[current]);
 }
 
 function showLinkedSlide() {
   show((parseInt(location.hash.slice(1)) || 1) - 1);
 }
 
-// Page Up and Page Down, which a presenter's clicker sends, always turn the slide.
-// A focused control keeps the other keys.
-function slideFor({ key, target }) {
+// A control keeps its keys only for someone who came to it with Tab. A lecturer who has clicked on
+// one goes on turning the slides.
+let tabbed = false;
+addEventListener("pointerdown", () => (tabbed = false));
+
+function slideFor({ key, shiftKey, target }) {
   const paging = { PageDown: current + 1, PageUp: current - 1 };
-  if (target.closest("input, select, textarea")) return paging[key];
+  if (tabbed && target.closest("input, select, textarea")) return paging[key];
   const arrows = { ArrowRight: current + 1, ArrowLeft: current - 1, Home: 0, End: slides.length };
-  const space = target.closest("button, summary") ? {} : { " ": current + 1 };
+  const space = tabbed && target.closest("button, summary") ? {} : { " ": current + (shiftKey ? -1 : 1) };
   return { ...paging, ...arrows, ...space }[key];
 }
 
-addEventListener("keydown", (event) => {
+function onKey(event) {
+  const { key, target } = event;
   if (event.altKey || event.ctrlKey || event.metaKey) return;
-  if (event.key === "f") document.documentElement.requestFullscreen();
+  if (key === "Tab") tabbed = true;
+  if (key.toLowerCase() === "f") document.documentElement.requestFullscreen();
+  const step = { ArrowUp: 1, ArrowDown: -1 }[key];
+  const slider = slides[current].querySelector("[type=range]");
+  if (step && slider && !target.closest("input")) {
+    slider.valueAsNumber += step;
+    slider.dispatchEvent(new Event("input", { bubbles: true }));
+  }
   const index = slideFor(event);
   if (index === undefined) return;
   event.preventDefault();
-  if (event.target.closest(".slide")) event.target.blur();
+  if (!tabbed || target.closest(".slide")) target.blur();
   show(index);
-});
+}
 
+// Capturing, because explorers and quizzes stop the arrow keys from bubbling.
+addEventListener("keydown", onKey, { capture: true });
 previous.addEventListener("click", () => show(current - 1));
 next.addEventListener("click", () => show(current + 1));
 addEventListener("hashchange", showLinkedSlide);
-addEventListener("resize", fit);
-addEventListener("change", ({ target }) => target.closest(".lib-quiz") && fit());
-addEventListener("load", () => MathJax.startup.promise.then(() => document.fonts.ready).then(fit));
+addEventListener("resize", () => fit(slides[current]));
+addEventListener("change", ({ target }) => target.closest(".lib-quiz") && fit(slides[current]));
+addEventListener("load", async () => {
+  await MathJax.startup.promise;
+  await document.fonts.ready;
+  slides.forEach(fit); // All of them, for printing.
+  document.documentElement.classList.add("settled");
+});
 document.body.classList.add("presenting");
 showLinkedSlide();

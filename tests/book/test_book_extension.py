@@ -101,10 +101,23 @@ def test_cells_become_slides_by_their_metadata():
     assert slides == [["1", "2", "4"], ["6"]]
 
 
-def test_a_slide_without_a_heading_takes_its_sections():
-    marked = {"slideshow": {"slide_type": "slide"}}
-    cells = [new_markdown_cell("## Ties\n\nWords."), new_code_cell("# a comment", metadata=marked)]
-    assert [cell.source for cell in split_into_slides(cells)[0]] == ["## Ties", "# a comment"]
+def test_a_slide_takes_its_heading_lead_in_and_question_from_the_chapter():
+    marked = {"metadata": {"slideshow": {"slide_type": "slide"}}}
+    question = "**Predict first.** Wider?"
+    answer = '<details class="answer"><summary>Answer</summary>\n\nYes.\n\n</details>'
+    cells = [
+        new_markdown_cell("## Bands\n\n### Ties\n\nWords.\n\nCount them."),
+        new_code_cell("# a comment", **marked),
+        new_markdown_cell(question),
+        new_code_cell("explore()", **marked),
+        new_markdown_cell(answer, **marked),
+    ]
+    assert [[cell.source for cell in slide] for slide in split_into_slides(cells)] == [
+        ["## Ties", "Count them.", "# a comment"],
+        ["## Ties", question, "explore()"],
+        ["## Ties", question, answer],
+    ]
+    assert render_markdown(answer, "notebooks/a").strip() == "<p>Yes.</p>"
 
 
 def test_slides_keep_maths_and_link_back_to_the_book():

@@ -30,7 +30,7 @@ def article(site, page):
 def test_every_notebook_and_page_is_in_the_contents():
     sources = [*ROOT.glob("notebooks/*.ipynb"), *ROOT.glob("book/*.ipynb"), *ROOT.glob("book/*.md")]
     assert {path.relative_to(ROOT).with_suffix("").as_posix() for path in sources} == set(PAGES)
-    assert len(CHAPTERS) == 8
+    assert [int(Path(name).name[:2]) for name in CHAPTERS] == list(range(1, len(CHAPTERS) + 1))
 
 
 @pytest.mark.parametrize("page", NOTEBOOKS)
@@ -50,7 +50,8 @@ def test_nothing_shows_that_a_reader_should_not_see(site, page):
     assert not content.select(".stderr, .traceback, .system-message, .problematic")
     for output in content.select(".cell_output"):
         assert not re.search(f"{WARNING}|{REPR}", output.get_text())
-    code = {id(text) for block in content.select("pre, code, .math") for text in block.strings}
+    blocks = content.select("pre, code, .math, .sig, .field-list strong")
+    code = {id(text) for block in blocks for text in block.strings}
     prose = "".join(text for text in content.strings if id(text) not in code)
     assert not re.findall(f".{{0,30}}(?:{MARKUP}).{{0,30}}", prose)
 
@@ -110,11 +111,47 @@ def test_the_reference_describes_every_public_name(site):
     assert described == set(lib.__all__), "list each name in book/api.md, and give it a docstring"
 
 
+def test_the_reference_describes_a_parameter_once_and_shows_real_defaults(site):
+    reference = article(site, "book/api")
+    names = {name: getattr(lib, name) for name in lib.__all__} | {"lib": lib}
+    for default in reference.select(".default_value"):
+        eval(default.text, names)  # NameError, if it is undefined.
+    for fields in reference.select(".field-list ul"):
+        items = [" ".join(item.text.split()).partition(" – ") for item in fields.select("li")]
+        descriptions = [description for *_, description in items if description]
+        assert len(set(descriptions)) == len(descriptions)
+
+
+@pytest.mark.parametrize("chapter", CHAPTERS)
+def test_a_chapter_links_to_its_slides_terms_and_calls(site, chapter):
+    content = article(site, chapter)
+    assert content.select_one(".to-slides a")["href"] == f"../slides/{Path(chapter).name}.html"
+    assert len(content.select("a.term")) >= 3
+    code = "".join(cell.text for cell in content.select(".cell_input pre"))
+    called = {name for name in re.findall(r"\blib\.(\w+)\(", code) if name in lib.__all__}
+    assert called <= {link["href"].partition("#lib.")[2] for link in content.select("a.call")}
+
+
+def test_a_glossary_entry_leads_to_its_definition_and_its_uses(site):
+    entry = article(site, "book/glossary").find(id="term-span").find_next_sibling("dd")
+    page, _, anchor = entry.a["href"].partition("#")
+    assert parse((site / "book" / page).resolve()).find(id=anchor).parent.name == "strong"
+    users = [name for name in CHAPTERS if article(site, name).select("a[href$='#term-span']")]
+    listed = [link["href"].partition(".html")[0] for link in entry.select(".uses a")]
+    assert listed == [f"../{name}" for name in users] and len(users) > 3
+
+
+@pytest.mark.parametrize("chapter", CHAPTERS)
+def test_each_prediction_has_a_folded_answer(site, chapter):
+    parts = article(site, chapter).select("p > strong:first-child, details.answer:not([open])")
+    order = [part.name for part in parts if part.name == "details" or part.text == "Predict first."]
+    assert order and order == ["strong", "details"] * (len(order) // 2)
+
+
 def test_the_site_holds_no_source_but_its_own_pages(site):
     files = [path.relative_to(site) for path in site.rglob("*") if path.is_file()]
     sources = {path for path in files if path.suffix in (".md", ".ipynb", ".py")}
     expected = {Path("_sources", page) for page in PAGES}
     assert {path.with_suffix("") for path in sources if path.parts[0] != "_static"} == expected
-    assert {
-        path.name for path in files if path.suffix == ".zip" and "runtime" not in path.parts
-    } == {f"{master.stem}.zip" for master in ROOT.glob("coursework/masters/*.md")}
+    zips = {path.stem for path in files if path.suffix == ".zip" and "runtime" not in path.parts}
+    assert zips == {"course", *(master.stem for master in ROOT.glob("coursework/masters/*.md"))}

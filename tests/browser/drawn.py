@@ -1,5 +1,9 @@
 """Read what the browser has drawn, in the book or in JupyterLab."""
 
+from axe_playwright_python.sync_playwright import Axe
+
+PHONE = {"viewport": {"width": 390, "height": 664}, "has_touch": True, "is_mobile": True}
+
 # The area inside an SVG path, in square pixels, from points along its outline.
 AREA = """path => {
     const length = path.getTotalLength(), toScreen = path.getScreenCTM();
@@ -9,6 +13,34 @@ AREA = """path => {
     return Math.abs(crosses.reduce((a, b) => a + b)) / 2;
 }"""
 BANDS = "[aria-label='Span and the bootstrap band']"
+
+
+def settle(page):
+    """Wait for the maths and the fonts, and for the page's scripts to finish what follows them."""
+    page.wait_for_selector("html.settled", state="attached")
+    return page
+
+
+def unfold(page):
+    """Open every fold. Text that is still fading in would lack contrast."""
+    settle(page).evaluate("""async () => {
+        document.querySelectorAll("article details").forEach((details) => (details.open = true));
+        await new Promise((done) => setTimeout(done)); // The toggle events are queued before this.
+        await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
+        document.getAnimations().forEach((fade) => fade.finish());
+    }""")
+    return page
+
+
+def serious_findings(page, within):
+    options = {"preload": False, "resultTypes": ["violations"]}  # It cannot preload from file://.
+    violations = Axe().run(page, context=within, options=options).response["violations"]
+    return [
+        (violation["id"], node["html"][:120], node["failureSummary"])
+        for violation in violations
+        if violation["impact"] in ("serious", "critical")
+        for node in violation["nodes"]
+    ]
 
 
 def band_area(explorer):
@@ -35,3 +67,13 @@ def drag(page, handle, x):
     page.mouse.down()
     page.mouse.move(x, y, steps=4)
     page.mouse.up()
+
+
+def swipe(page, start, end, steps=6):
+    """Draw a finger from one point to another."""
+    touch = page.context.new_cdp_session(page)
+    for step in range(steps + 1):
+        x, y = (a + (b - a) * step / steps for a, b in zip(start, end, strict=True))
+        kind = "touchMove" if step else "touchStart"
+        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
+    touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})

@@ -3,6 +3,8 @@
 import pytest
 from book_pages import CHAPTERS
 
+EXPLORED = ["book/welcome", *CHAPTERS]
+
 # For each chart on show, the furthest that a tick's label lies from its grid line, in pixels.
 MISALIGNMENT = """() => [...document.querySelectorAll(".lib-panel:not([hidden]) .lib-chart")]
     .filter((chart) => chart.offsetWidth)
@@ -21,7 +23,7 @@ MISALIGNMENT = """() => [...document.querySelectorAll(".lib-panel:not([hidden]) 
     })"""
 
 
-@pytest.mark.parametrize("chapter", CHAPTERS)
+@pytest.mark.parametrize("chapter", EXPLORED)
 def test_ticks_meet_their_grid_lines_in_chromium(open_page, site, chapter):
     page = open_page(site / f"{chapter}.html")
     for width, height in (1280, 720), (390, 664), (750, 340):
@@ -29,13 +31,12 @@ def test_ticks_meet_their_grid_lines_in_chromium(open_page, site, chapter):
         assert 0 <= max(page.evaluate(MISALIGNMENT)) < 2
 
 
-@pytest.mark.parametrize("chapter", CHAPTERS)
+@pytest.mark.parametrize("chapter", EXPLORED)
 def test_ticks_meet_their_grid_lines_in_other_browsers(other_browser, site, chapter):
     page = other_browser.goto(site / f"{chapter}.html")
     page.wait_for_function("document.querySelector('.lib-live') !== null")
     for width in 1280, 520:
         page.resize(width, 900)
-        page.wait_for_function("width => Math.abs(innerWidth - width) < 100", width)
         assert 0 <= max(page.evaluate(MISALIGNMENT)) < 2
 
 

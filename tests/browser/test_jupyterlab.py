@@ -13,6 +13,7 @@ import nbformat
 import pytest
 from book_pages import NOTEBOOKS, ROOT
 from drawn import BANDS, band_area, brightness, drag, picture
+from engines import PATIENCE
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from playwright.sync_api import expect
 
@@ -20,7 +21,6 @@ import lib
 from lib.explorers.bands import SPANS
 
 CHAPTERS = sorted((Path(__file__).parents[2] / "notebooks").glob("*.ipynb"))
-PATIENCE = 120_000  # milliseconds, for a kernel to start and run on a busy machine
 ARGUMENTS = {"explore_span": "range(50), [i % 7 for i in range(50)]", "explore_coverage": "n_rep=5"}
 OFFLINE = [
     "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
@@ -43,7 +43,7 @@ def lab(browser, tmp_path_factory):
     with (home / "log").open("w") as log:
         server = subprocess.Popen(command, cwd=folder, env=environment, stdout=log, stderr=log)
     try:
-        deadline = time.monotonic() + PATIENCE / 1000
+        deadline = time.monotonic() + PATIENCE
         while "is running at" not in (home / "log").read_text():
             assert server.poll() is None and time.monotonic() < deadline, (home / "log").read_text()
             time.sleep(0.2)
@@ -66,7 +66,6 @@ def run_all(lab, open_page, numbers=count()):  # noqa: B008
         nbformat.write(notebook, folder / f"{name}.ipynb")
         url = f"{server['url']}lab/workspaces/{name}/tree/{name}.ipynb?token={server['token']}"
         page = open_page(url, viewport={"width": 1300, "height": 1000})
-        page.set_default_timeout(PATIENCE)
         page.wait_for_function(
             "window.jupyterapp?.shell.currentWidget?.sessionContext?.kernelDisplayStatus === 'idle'"
         )
@@ -162,6 +161,15 @@ def test_no_chapter_ends_inside_a_solution(chapter):
     cells = nbformat.read(chapter, as_version=4).cells
     text = "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
     assert re.findall(r"^#+ (.*)", text, re.MULTILINE)[-1] != "Solution"
+
+
+def test_an_answer_is_folded(run_all):
+    answer = '<details class="answer"><summary>Answer</summary>\n\nIt **widens**.\n\n</details>'
+    shown = run_all(new_markdown_cell(answer), "pass").locator(".jp-RenderedMarkdown")
+    shown.locator("strong").wait_for(state="attached")
+    expect(shown.locator("strong")).to_be_hidden()
+    shown.locator("summary").click()
+    expect(shown.locator("strong")).to_be_visible()
 
 
 def test_prices_are_not_typeset_as_maths(run_all):

@@ -1,51 +1,37 @@
 """The built book in a browser. `open_page` also fails on script errors and outside requests."""
 
 import io
+import re
 
+import nbformat
+import pandas as pd
 import pytest
-from axe_playwright_python.sync_playwright import Axe
-from book_pages import CHAPTERS, PAGES
+from book_pages import CHAPTERS, PAGES, ROOT
+from drawn import PHONE, serious_findings, settle, unfold
 from PIL import Image
 from playwright.sync_api import expect
+from pypdf import PdfReader
 
-PHONE = {"viewport": {"width": 390, "height": 700}, "has_touch": True}
-
-
-def settle(page):
-    """Unfold everything, and wait for the maths. Text that is still fading in lacks contrast."""
-    page.evaluate("""async () => {
-        document.querySelectorAll("article details").forEach((details) => (details.open = true));
-        await window.MathJax?.startup.promise;
-        await document.fonts.ready;
-        await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
-        document.getAnimations().forEach((fade) => fade.finish());
-    }""")
-    return page
-
-
-def serious_findings(page, within):
-    options = {"preload": False, "resultTypes": ["violations"]}  # It cannot preload from file://.
-    violations = Axe().run(page, context=within, options=options).response["violations"]
-    return [
-        (violation["id"], node["html"][:120], node["failureSummary"])
-        for violation in violations
-        if violation["impact"] in ("serious", "critical")
-        for node in violation["nodes"]
-    ]
+# Code, printed lines and tables that a reader would have to scroll sideways.
+CUT_OFF = """() => [...document.querySelectorAll(
+        "article :is(pre, .highlight, .text_html:has(table), .pst-scrollable-table-container)")]
+    .filter((box) => box.scrollWidth > box.clientWidth + 1)
+    .map((box) => box.innerText.slice(0, 80))"""
 
 
 @pytest.mark.parametrize("name", [*PAGES, "slides/index"])
 def test_on_a_phone_in_the_dark(open_page, site, name):
-    page = settle(open_page(site / f"{name}.html", color_scheme="dark", **PHONE))
+    page = unfold(open_page(site / f"{name}.html", color_scheme="dark", **PHONE))
     expect(page.locator("html")).to_have_attribute("data-theme", "dark")
     for box in ("html", ".bd-article-container"):
         assert page.locator(box).evaluate("box => box.scrollWidth - box.clientWidth") == 0
+    assert page.evaluate(CUT_OFF) == []
     assert serious_findings(page, "article") == []
 
 
 @pytest.mark.parametrize("name", [*PAGES, "slides/index"])
 def test_on_a_desktop_in_the_light(open_page, site, name):
-    page = settle(open_page(site / f"{name}.html", color_scheme="light"))
+    page = unfold(open_page(site / f"{name}.html", color_scheme="light"))
     assert page.locator("article .math:not(:has(mjx-container))").all_inner_texts() == []
     assert page.locator("mjx-merror, mjx-mtext[style*='color: red']").count() == 0
     assert serious_findings(page, "article") == []
@@ -59,18 +45,78 @@ def test_the_front_door_leads_to_the_welcome_page(open_page, site):
     expect(footer).not_to_contain_text("Jupyter Book")
 
 
-@pytest.mark.parametrize("side", ["primary", "secondary"])
-def test_both_phone_menus_open(open_page, site, side):
-    page = open_page(site / f"{CHAPTERS[1]}.html", **PHONE)
-    link = page.locator(f".bd-sidebar-{side} a.reference").first
-    expect(link).not_to_be_in_viewport()
-    page.locator(f".bd-header-article .{side}-toggle").tap()
-    expect(link).to_be_in_viewport()
+def tap(page, element):
+    """As a finger does. Playwright's own tap may scroll first."""
+    box = element.bounding_box()
+    page.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
 
 
-def test_search_works_from_disk(open_page, site):
-    page = open_page((site / "search.html").as_uri() + "?q=bootstrap")
-    expect(page.locator("ul.search a[href*='03-bootstrap-bands']").first).to_be_visible()
+@pytest.mark.parametrize("closing", ["tap", "Escape"])
+@pytest.mark.parametrize(("side", "outside"), [("primary", 385), ("secondary", 5)])
+def test_a_phone_menu_opens_and_closes_in_place(open_page, site, side, outside, closing):
+    page = settle(open_page(site / f"{CHAPTERS[1]}.html", **PHONE))
+    page.evaluate("scrollTo(0, 2000)")
+    menu, button = page.locator(f".bd-sidebar-{side}"), page.locator(f"button.{side}-toggle").last
+    expect(menu).not_to_be_in_viewport()
+    tap(page, button)
+    expect(menu).to_be_in_viewport(ratio=0.9)
+    expect(menu.locator(":focus")).to_have_count(1)
+    if closing == "tap":
+        page.touchscreen.tap(outside, 400)
+    else:
+        page.keyboard.press("Escape")
+    expect(menu).not_to_be_in_viewport()
+    assert page.evaluate("scrollY") == 2000
+
+
+def test_contents_closes_after_a_choice(open_page, site):
+    page = settle(open_page(site / f"{CHAPTERS[1]}.html", **PHONE))
+    page.locator("button.secondary-toggle").tap()
+    page.locator(".bd-toc-nav").get_by_role("link", name="Summary").tap()
+    expect(page.locator(".bd-sidebar-secondary")).not_to_be_in_viewport()
+    expect(page.get_by_role("heading", name="Summary")).to_be_in_viewport()
+
+
+def test_a_wide_table_is_stacked_with_every_value_named(open_page, site):
+    rows = pd.MultiIndex.from_product([["LOESS"], ["narrow", "wide"]], names=["model", "span"])
+    table = pd.DataFrame(1234.5678, rows, [f"measure_{i}" for i in range(8)])
+    page = open_page(site / "book/credits.html", **PHONE)
+    html = f'<div class="cell_output"><div class="text_html">{table.to_html()}</div></div>'
+    page.add_init_script(
+        f"""document.addEventListener("DOMContentLoaded", () =>
+            document.querySelector("article").insertAdjacentHTML("afterbegin", {html!r}))"""
+    )
+    page.reload()
+    cells = settle(page).locator("table.dataframe tbody tr").last.locator("th, td")
+    named = cells.evaluate_all(
+        "all => all.map((cell) => [getComputedStyle(cell, '::before').content, cell.innerText])"
+    )
+    expected = {"model": "LOESS", "span": "wide"} | dict.fromkeys(table, "1234.5678")
+    assert {name.strip('"'): text for name, text in named} == expected
+    assert page.evaluate(CUT_OFF) == []
+
+
+def test_wrapped_code_is_copied_as_it_was_written(open_page, site):
+    page = settle(open_page(site / f"{CHAPTERS[1]}.html", **PHONE))
+    cells = nbformat.read(ROOT / f"{CHAPTERS[1]}.ipynb", as_version=4).cells
+    shown = page.locator(".cell_input pre:visible").all_inner_texts()
+    assert len(shown) > 5
+    assert {code.strip() for code in shown} <= {cell.source.strip() for cell in cells}
+
+
+def test_the_dark_theme_prints_just_as_the_light_one_does(open_page, site):
+    printed = []
+    for theme in "light", "dark":
+        page = settle(open_page(site / f"{CHAPTERS[1]}.html"))
+        page.evaluate("theme => localStorage.setItem('mode', theme)", theme)
+        page.reload()
+        sheets = PdfReader(io.BytesIO(settle(page).pdf(page_ranges="1-4"))).pages
+        drawing = b"".join(sheet.get_contents().get_data() for sheet in sheets)
+        colours = set(re.findall(rb"[\d.]+ [\d.]+ [\d.]+ rg", drawing))
+        figures = [figure.data for sheet in sheets for figure in sheet.images]
+        printed.append((colours, figures))
+        expect(page.locator("html")).to_have_attribute("data-theme", theme)
+    assert printed[0] == printed[1] and all(printed[0])
 
 
 @pytest.mark.parametrize("scripts", [True, False])
@@ -93,7 +139,7 @@ def test_in_the_dark_figures_and_tables_are_dark(open_page, site):
 
 @pytest.mark.parametrize("chapter", CHAPTERS)
 def test_in_print_an_explorer_is_a_captioned_still(open_page, site, chapter):
-    page = settle(open_page(site / f"{chapter}.html"))
+    page = unfold(open_page(site / f"{chapter}.html"))
     page.emulate_media(media="print")
     for explorer in page.locator(".lib-explorer").all():
         expect(explorer.locator(".lib-plot").first).to_be_visible()

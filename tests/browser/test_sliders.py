@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from drawn import BANDS, band_area, brightness, drag, picture
+from drawn import BANDS, PHONE, band_area, brightness, drag, picture, settle, swipe
 from playwright.sync_api import expect
 
 import lib
@@ -14,7 +14,6 @@ NOTEBOOKS = sorted((Path(__file__).parents[2] / "notebooks").glob("*.ipynb"))
 CALLS = {
     path.stem: re.findall(r"lib\.(explore_\w+)\(", path.read_text("utf-8")) for path in NOTEBOOKS
 }
-PHONE = {"viewport": {"width": 390, "height": 664}, "has_touch": True, "is_mobile": True}
 
 # Visit every setting of every control. Report each slider's distinct pictures, and the faults.
 SWEEP = """root => {
@@ -60,21 +59,13 @@ def explorers(page):
     return found
 
 
-def touch_drag(page, start, end, y):
-    touch = page.context.new_cdp_session(page)
-    steps = [("touchStart", start), ("touchMove", (start + end) / 2), ("touchMove", end)]
-    for kind, x in steps:
-        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
-    touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
-
-
 def test_the_book_uses_every_explorer():
     used = {name for calls in CALLS.values() for name in calls}
     assert used == {name for name in lib.__all__ if name.startswith("explore_")}
 
 
 def test_every_control_works_by_keyboard_and_mouse(open_page, chapter):
-    page = open_page(chapter, reduced_motion="reduce")
+    page = settle(open_page(chapter))
     for explorer in explorers(page):
         readout = explorer.get_by_role("status")
         for slider in explorer.get_by_role("slider").all():
@@ -101,7 +92,7 @@ def test_every_control_works_by_keyboard_and_mouse(open_page, chapter):
 
 
 def test_on_a_phone_touch_works_and_nothing_jumps(open_page, chapter):
-    page = open_page(chapter, reduced_motion="reduce", **PHONE)
+    page = settle(open_page(chapter, **PHONE))
     for explorer in explorers(page):
         explorer.evaluate(
             "e => scrollBy({ top: e.getBoundingClientRect().top - 60, behavior: 'instant' })"
@@ -111,10 +102,11 @@ def test_on_a_phone_touch_works_and_nothing_jumps(open_page, chapter):
             expect(slider).to_be_in_viewport(ratio=0.99)
             box = slider.bounding_box()
             left, right = box["x"] + 8, box["x"] + box["width"] - 8
-            touch_drag(page, right, left, box["y"] + box["height"] / 2)
+            middle = box["y"] + box["height"] / 2
+            swipe(page, (right, middle), (left, middle))
             expect(slider).to_have_value("0")
             before = picture(explorer)
-            touch_drag(page, left, right, box["y"] + box["height"] / 2)
+            swipe(page, (left, middle), (right, middle))
             expect(slider).to_have_value(slider.get_attribute("max"))
             assert picture(explorer) != before
 
@@ -131,6 +123,46 @@ def test_on_a_phone_touch_works_and_nothing_jumps(open_page, chapter):
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
 
 
+def test_a_finger_that_scrolls_leaves_a_slider_alone_and_a_tap_moves_it(open_page, bands_page):
+    page = settle(open_page(bands_page, **PHONE))
+    slider = page.locator(BANDS).first.get_by_role("slider")
+    slider.evaluate("e => e.scrollIntoView({ block: 'center' })")
+    start, top, box = slider.input_value(), page.evaluate("scrollY"), slider.bounding_box()
+    x, y = box["x"] + 8, box["y"] + box["height"] / 2
+    swipe(page, (x, y), (x + 15, y - 150))
+    page.wait_for_function("top => scrollY > top", arg=top)
+    assert slider.input_value() == start != "0"
+
+    page = settle(open_page(bands_page, **PHONE))  # A fresh page, which is not still gliding.
+    slider = page.locator(BANDS).first.get_by_role("slider")
+    slider.tap(position={"x": 8, "y": box["height"] / 2})
+    expect(slider).to_have_value("0")
+
+
+@pytest.mark.parametrize(("width", "height"), [(750, 340), (568, 320)])
+def test_on_its_side_a_phone_shows_the_plot_with_its_controls(open_page, chapter, width, height):
+    page = settle(open_page(chapter, **PHONE | {"viewport": {"width": width, "height": height}}))
+    for explorer in explorers(page):
+        explorer.evaluate("e => e.scrollIntoView()")
+        for part in explorer.locator(".lib-main:visible .lib-chart, .lib-controls").all():
+            box = part.bounding_box()
+            assert 0 <= box["y"] < box["y"] + box["height"] <= height
+        expect(page.locator(".bd-header-article")).not_to_be_in_viewport()
+
+
+def test_the_book_opens_with_a_band_that_widens_as_the_span_falls(open_page, site):
+    page = settle(open_page(site / "book/welcome.html", **PHONE))
+    [explorer] = explorers(page)
+    slider = explorer.get_by_role("slider")
+    for part in slider, explorer.locator(".lib-plot"):
+        expect(part).to_be_in_viewport(ratio=0.99)
+    areas = []
+    for _ in range(int(slider.get_attribute("max")) + 1):
+        areas.append(band_area(explorer))
+        slider.press("ArrowLeft")
+    assert areas == sorted(areas) and areas[-1] > 2.5 * areas[0]
+
+
 def test_without_scripts_there_is_a_still_picture_and_its_finding(open_page, chapter):
     page = open_page(chapter, java_script_enabled=False)
     for explorer in explorers(page):
@@ -142,7 +174,7 @@ def test_without_scripts_there_is_a_still_picture_and_its_finding(open_page, cha
 
 
 def test_the_drawn_band_is_wider_at_a_narrow_span(open_page, bands_page):
-    explorer = open_page(bands_page).locator(BANDS).first
+    explorer = settle(open_page(bands_page)).locator(BANDS).first
     slider = explorer.get_by_role("slider", name="Span")
     assert slider.get_attribute("aria-valuetext") == "4"
     areas = {}
@@ -170,7 +202,7 @@ def test_colours_follow_the_theme_and_print_is_a_light_still(open_page, bands_pa
 
 @pytest.mark.parametrize("theme", ["light", "dark"])
 def test_axe_finds_nothing(open_page, bands_page, theme):
-    page = open_page(bands_page, color_scheme=theme)
+    page = settle(open_page(bands_page, color_scheme=theme))
     for choice in page.locator(".lib-quiz .lib-wrong input").all():
         choice.check()
     results = Axe().run(page, context=".lib-explorer, .lib-quiz", options={"preload": False})

@@ -1,16 +1,22 @@
+import io
 import re
 from pathlib import Path
 
 import pytest
 from book_pages import CHAPTERS
+from bs4 import BeautifulSoup
+from drawn import serious_findings, settle
 from playwright.sync_api import expect
-from test_pages import serious_findings, settle
+from pypdf import PdfReader
 
 PROJECTOR = {"viewport": {"width": 1280, "height": 720}}
 DECKS = [Path(chapter).name for chapter in CHAPTERS]
-OVERFLOW = (
-    "slide => [slide.scrollWidth - slide.clientWidth, slide.scrollHeight - slide.clientHeight]"
-)
+OVERFLOW = """slide => [slide, slide.firstElementChild].some((box) =>
+    box.scrollWidth > box.clientWidth + 1 || box.scrollHeight > box.clientHeight + 1)"""
+SMALLEST_TEXT = """root => Math.min(...[...root.querySelectorAll("*")]
+    .filter((e) => e.checkVisibility() && !e.closest("mjx-container, sub, sup"))
+    .filter((e) => [...e.childNodes].some((node) => node.nodeType === 3 && node.data.trim()))
+    .map((e) => parseFloat(getComputedStyle(e).fontSize)))"""
 
 
 @pytest.fixture
@@ -34,11 +40,16 @@ def test_every_slide_fits_the_screen_and_its_explorers_are_live(open_deck, deck)
     for number, slide in enumerate(slides, start=1):
         expect(page.locator("#position")).to_have_text(f"{number} / {len(slides)}")
         expect(page.locator(".slide:visible")).to_have_count(1)
-        assert slide.evaluate(OVERFLOW) == [0, 0], f"slide {number} is too full"
+        assert not slide.evaluate(OVERFLOW), f"slide {number} is too full"
+        assert slide.evaluate(SMALLEST_TEXT) >= 18, f"slide {number} is too full"
+        for explorer in slide.locator(".lib-explorer").all():
+            assert explorer.evaluate(SMALLEST_TEXT) >= 20
+            assert explorer.bounding_box()["width"] > 1200
+            assert explorer.locator(".lib-main:visible .lib-plot").bounding_box()["height"] > 200
         for slider in slide.get_by_role("slider").all():
-            slider.press("Home")
+            slider.fill("0")
             before = slide.inner_text()
-            slider.press("ArrowRight")
+            slider.press("ArrowUp")
             expect(slider).to_have_value("1")
             expect(slide).to_be_visible()
             assert slide.inner_text() != before
@@ -47,9 +58,60 @@ def test_every_slide_fits_the_screen_and_its_explorers_are_live(open_deck, deck)
         for choice in slide.locator(".lib-quiz input").all()[:1]:
             before = slide.inner_text()
             choice.check()
-            assert slide.inner_text() != before and slide.evaluate(OVERFLOW) == [0, 0]
+            assert slide.inner_text() != before and not slide.evaluate(OVERFLOW)
         page.keyboard.press("PageDown")
     assert moved
+
+
+@pytest.mark.parametrize("deck", DECKS)
+def test_every_slide_has_its_context(site, deck):
+    soup = BeautifulSoup((site / "slides" / f"{deck}.html").read_text("utf-8"), "html.parser")
+    for number, slide in enumerate(soup.select(".slide > .content"), start=1):
+        assert slide.select(":scope > :is(h1, h2, h3)"), f"slide {number} has no heading"
+        words = slide.select(":scope > :is(p, ul, ol, blockquote, table), .lib-quiz")
+        assert words, f"slide {number} has no words"
+        if slide.select(".lib-explorer"):
+            assert slide.select(".question"), f"slide {number} asks nothing about its explorer"
+
+
+def go_to(page, holding):
+    """Open the first slide that holds this. Returns the slide's number and the element."""
+    find = "(slides, holding) => slides.findIndex((slide) => slide.querySelector(holding))"
+    number = page.locator(".slide").evaluate_all(find, holding) + 1
+    page.evaluate("number => (location.hash = number)", number)
+    expect(page.locator("#position")).to_have_text(re.compile(f"^{number} /"))
+    return number, page.locator(f".current {holding}").first
+
+
+@pytest.mark.parametrize("control", ["[type=range]", ".lib-buttons input", ".lib-quiz input"])
+def test_after_a_click_on_a_control_the_keys_still_turn_the_slides(open_deck, control):
+    page = open_deck(DECKS[2])
+    for key, step in ("ArrowRight", 1), ("Space", 1), ("ArrowLeft", -1):
+        number, element = go_to(page, control)
+        element.click()
+        page.keyboard.press(key)
+        expect(page).to_have_url(re.compile(f"#{number + step}$"))
+
+
+def test_a_slider_can_be_worked_with_the_keyboard_alone(open_deck):
+    page = open_deck(DECKS[1])
+    number, slider = go_to(page, "[type=range]")
+    start = int(slider.input_value())
+    page.keyboard.press("Tab")
+    page.keyboard.press("ArrowRight")
+    expect(slider).to_have_value(str(start + 1))
+    page.keyboard.press("PageDown")
+    expect(page).to_have_url(re.compile(f"#{number + 1}$"))
+    page.keyboard.press("ArrowLeft")
+    page.keyboard.press("ArrowDown")
+    expect(slider).to_have_value(str(start))
+
+
+def test_a_deck_prints_one_slide_to_a_sheet(open_deck):
+    page = open_deck(DECKS[2])
+    sheets = PdfReader(io.BytesIO(page.pdf(prefer_css_page_size=True))).pages
+    assert len(sheets) == page.locator(".slide").count()
+    assert all(sheet.extract_text().strip() for sheet in sheets)
 
 
 def test_keys_buttons_and_the_address_turn_the_slides(open_deck):

@@ -1,10 +1,12 @@
 """What this book adds to Jupyter Book. `_config.yml` loads it as a Sphinx extension."""
 
+from importlib import import_module
+
 from sphinx.application import Sphinx
 
-from course_book import execution, exercises, page_python, repository, slides, solutions
+PARTS = "execution exercises finishing listings page_python reference repository slides solutions"
 
 
 def setup(app: Sphinx) -> None:
-    for part in (execution, exercises, page_python, repository, slides, solutions):
-        part.setup(app)
+    for part in PARTS.split():
+        import_module(f"course_book.{part}").setup(app)

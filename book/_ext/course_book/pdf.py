@@ -44,7 +44,7 @@ def printable_article(name: str, pages: dict[str, BeautifulSoup]) -> Tag:
     article = pages[name].select("article.bd-article")[0]
     for permalink in article.select("a.headerlink"):
         permalink.decompose()
-    for solution in article.select("details.solution"):
+    for solution in article.select("details.solution, details.answer"):
         solution["open"] = ""
     for element in article.select("[id]:not(svg *)"):
         element["id"] = anchor(name, str(element["id"]))

@@ -12,12 +12,17 @@ from markdown_it import MarkdownIt
 from mdit_py_plugins.amsmath import amsmath_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from nbformat import NotebookNode
+from nbformat.v4 import new_markdown_cell
 from pygments import highlight
-from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 from sphinx.application import Sphinx
 
+from course_book.listings import WrappingFormatter
+
 HIDING_TAGS = {"remove-input", "hide-input"}
+HEADING = re.compile(r"^#{1,3} (?!Answer$|Solution$)(.*)", re.MULTILINE)
+QUESTION = "**Predict first.**"
+ANSWER = re.compile(r'<details class="answer">\s*<summary>.*?</summary>|</details>|^#+ Answer$')
 
 
 @dataclass(frozen=True)
@@ -29,22 +34,37 @@ class Deck:
 
 
 def split_into_slides(cells: list[NotebookNode]) -> list[list[NotebookNode]]:
-    """A cell marked "slide" starts a slide, one marked "-" continues it, and the rest stay out.
-
-    A slide with no heading of its own takes that of its section in the chapter.
-    """
+    """A cell marked "slide" starts a slide, one marked "-" continues it, and the rest stay out."""
     slides: list[list[NotebookNode]] = []
-    heading: list[NotebookNode] = []
-    for cell in cells:
+    for number, cell in enumerate(cells):
         kind = cell.metadata.get("slideshow", {}).get("slide_type")
-        found = re.findall(r"^##? .*", cell.source, re.M) if cell.cell_type == "markdown" else []
         if kind in ("slide", "subslide"):
-            slides.append([cell] if found else [*heading, cell])
+            slides.append([*map(new_markdown_cell, context(cell, cells[:number])), cell])
         elif kind in ("-", "fragment") and slides:
             slides[-1].append(cell)
-        if found:
-            heading = [nbformat.v4.new_markdown_cell(found[-1])]
     return slides
+
+
+def context(cell: NotebookNode, above: list[NotebookNode]) -> list[str]:
+    """What a slide that starts with this cell needs from the chapter above it, as Markdown."""
+    texts = [other.source for other in above if other.cell_type == "markdown"]
+    heading = [f"## {title}" for title in HEADING.findall("\n".join(texts))[-1:]]
+    if cell.cell_type == "markdown":
+        if ANSWER.match(cell.source):
+            return heading + [text for text in texts if text.startswith(QUESTION)][-1:]
+        return [] if HEADING.match(cell.source) else heading
+    if not above or above[-1].cell_type != "markdown":
+        return heading
+    if texts[-1].startswith(QUESTION):
+        return [*heading, texts[-1]]
+    lead_in = texts[-1].strip().split("\n\n")[-1]
+    explains_itself = shows(cell, "image/png") or shows(cell, "text/html", "lib-quiz")
+    return heading if explains_itself or lead_in.startswith(("#", "</")) else [*heading, lead_in]
+
+
+def shows(cell: NotebookNode, kind: str, holding: str = "") -> bool:
+    outputs = [output.get("data", {}) for output in cell.outputs]
+    return any(kind in data and holding in data[kind] for data in outputs)
 
 
 def delimit_maths(tex: str, options: dict[str, Any]) -> str:
@@ -61,23 +81,25 @@ MARKDOWN = (
 
 
 def render_markdown(source: str, chapter: str) -> str:
-    """HTML in which links to other notebooks and pages lead to the book."""
+    """HTML in which links to other notebooks and pages lead to the book, and answers show."""
 
     def to_book(link: re.Match[str]) -> str:
         return f'href="../{posixpath.normpath(posixpath.join(chapter, "..", link[1]))}.html'
 
-    return re.sub(r'href="([^":#]+)\.(?:ipynb|md)(?=["#])', to_book, MARKDOWN.render(source))
+    html = MARKDOWN.render(ANSWER.sub("", source))
+    html = html.replace("<p><strong>Predict first.", '<p class="question"><strong>Predict first.')
+    return re.sub(r'href="([^":#]+)\.(?:ipynb|md)(?=["#])', to_book, html)
 
 
 def render_code(cell: NotebookNode) -> str:
-    """The cell's code, unless it is hidden or a picture needs the room."""
-    shown = [output.get("data", {}) for output in cell.outputs]
-    draws = any(
-        "image/png" in data or "lib-explorer" in data.get("text/html", "") for data in shown
-    )
-    if draws or HIDING_TAGS & set(cell.metadata.get("tags", [])):
+    """The cell's code, unless it is hidden or a picture or a table needs the room."""
+    if (
+        shows(cell, "image/png")
+        or shows(cell, "text/html")
+        or HIDING_TAGS & set(cell.metadata.get("tags", []))
+    ):
         return ""
-    return highlight(cell.source, PythonLexer(), HtmlFormatter())
+    return str(highlight(cell.source, PythonLexer(), WrappingFormatter()))
 
 
 def collect_decks(app: Sphinx) -> Iterator[tuple[str, dict[str, Any], str]]:

@@ -1,14 +1,16 @@
-"""Fold every section titled "Solution", so that a reader tries the exercise first."""
+"""Fold every section titled "Solution" or "Answer", so that a reader tries first."""
 
 from docutils import nodes
 from sphinx.application import Sphinx
+
+FOLDED = ("Solution", "Answer")
 
 
 def fold_solutions(app: Sphinx, doctree: nodes.document) -> None:
     for section in list(doctree.findall(nodes.section)):
         title, *body = section.children
-        if title.astext() == "Solution":
-            start = '<details class="solution"><summary>Solution</summary>'
+        if (name := title.astext()) in FOLDED:
+            start = f'<details class="{name.lower()}"><summary>{name}</summary>'
             folded = nodes.container(
                 "",
                 nodes.raw("", start, format="html"),
