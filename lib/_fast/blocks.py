@@ -71,7 +71,7 @@ def fit(totals: Totals, windows: Windows, kernel: Power, degree: int, out: Float
     """Write the fields of an `Estimate` to `out`, wherever this route pays and keeps its digits."""
     if totals.x.shape[1] <= SHORT:
         return
-    saving = (windows.stop - windows.start - SHORT).sum(axis=0)
+    saving = (windows.stop - windows.start - SHORT).sum(axis=0, dtype=float)  # 32 bits are too few
     if saving.clip(0).sum() < CELLS:
         return
     narrowest = windows.radius.min(axis=0)
@@ -101,7 +101,7 @@ def _fit_block(totals: Totals, block: Windows, kernel: Power, degree: int, out: 
                 if culprit is None:
                     break
                 failed = np.isnan(results[0])
-                left_over = (windows.stop - windows.start)[failed].sum()
+                left_over = (windows.stop - windows.start)[failed].sum(dtype=float)
                 another_try = CELLS + 8 * failed.size + len(failed) * (cuts[-1] - cuts[0]) // 4
                 if left_over < another_try or len(pieces) >= MOST_PIECES or not culprit.reach:
                     break

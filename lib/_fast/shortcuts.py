@@ -100,7 +100,7 @@ class Window(Shortcut):
         x0 = np.broadcast_to(x0, (len(totals.x), x0.shape[1]))
         results = np.full((4, *radius.shape), np.nan)
         shared = len(totals.x) == 1
-        if polynomial and (shared or (stop[0] - start[0]).sum() > 4 * CELLS):
+        if polynomial and (shared or (stop[0] - start[0]).sum(dtype=float) > 4 * CELLS):
             for i in range(len(totals.x)):  # samples that share their x go together
                 lines = slice(None) if shared else slice(i, i + 1)
                 windows = blocks.Windows(x0[i], radius[lines], start[lines], stop[lines])

@@ -7,6 +7,7 @@ from http.server import ThreadingHTTPServer
 from threading import Thread
 
 from book_pages import ROOT
+from engines import PATIENCE
 
 import run
 from course_book.page_python import write_runtime
@@ -14,6 +15,10 @@ from course_book.page_python import write_runtime
 BARE_PAGE = """<!doctype html><meta charset="utf-8"><title>Python</title><p id="status"></p>
 <script src="python/python.js"></script>
 <script>window.python = new PagePython(document.querySelector("#status"));</script>"""
+CALL = """([name, keywords, patience]) => {
+    const timer = setTimeout(() => python.stop(), patience);
+    return python.call(name, keywords).finally(() => clearTimeout(timer));
+}"""
 
 
 @contextmanager
@@ -34,4 +39,4 @@ def write_bare_page(folder):
 
 
 def call(page, function, **keywords):
-    return page.evaluate("([name, keywords]) => python.call(name, keywords)", [function, keywords])
+    return page.evaluate(CALL, [function, keywords, 1000 * PATIENCE])
