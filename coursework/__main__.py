@@ -1,16 +1,19 @@
-"""The command line: ``python -m coursework release | grade | new | practice``."""
+"""The command line: ``python -m coursework --help``."""
 
 import argparse
+import codecs
+import locale
 import math
+import os
 import signal
+import sqlite3
+import subprocess
 import sys
+from collections.abc import Callable
+from datetime import datetime
 from pathlib import Path
 
-PUBLIC_MASTER = """\
-Note: this master and its solutions are as public as the repository. Each student's own data
-defeats copied numbers, but not copied code. That is fine for practice and low stakes. If the marks
-matter, start a private master and change its questions: in place of 'release ...', write
-'new {name} ../private-masters'."""
+REMEMBERED = ["time_limit", "memory_limit", "due", "canvas_column", "show_answers"]
 PRIVATE_MASTER = """\
 Started {path}.
 It is still a copy, so the public solutions earn full marks on it. Change what the questions ask,
@@ -23,70 +26,143 @@ def positive(text: str) -> float:
     return float(text)
 
 
+def deadline(text: str) -> str:
+    text += " 23:59" if len(text) <= len("2027-01-31") else ""
+    return datetime.fromisoformat(text).replace(tzinfo=None).isoformat()
+
+
 def parser() -> argparse.ArgumentParser:
     main = argparse.ArgumentParser("python -m coursework", description="Set and grade coursework.")
     commands = main.add_subparsers(dest="command", required=True)
-    master_help = "hw1, hw2, hw3, hw4, or the path of a private master"
+    master_help = "a public master such as hw1, or the path of a private one"
+    code_help = "a file's code, from the square brackets in problems.csv or 'history'"
 
+    def command(name: str, about: str, runs_notebooks: bool = True) -> Callable[..., object]:
+        add = commands.add_parser(name, help=about, description=about).add_argument
+        add("folder", type=Path, metavar="DIR", help="the release folder")
+        if runs_notebooks:
+            add("--jobs", type=positive, metavar="N", help="notebooks at a time (one per core)")
+            add("--sandbox", choices=["bubblewrap", "podman", "docker"], help="(the first found)")
+            unsafe = "UNSAFE: run students' code with your rights"
+            add("--no-sandbox", dest="sandbox", action="store_const", const="none", help=unsafe)
+        return add
+
+    add: Callable[..., object]
     add = commands.add_parser("release", help="write the students' handouts").add_argument
-    add("master", help=f"{master_help} (the solutions to hw1 to hw4 are public)")
-    add("--roster", type=Path, help="id and name, or a Canvas export; without it, for Gradescope")
+    add("master", help=master_help)
+    add("--roster", type=Path, help="id and name, or an LMS's export; without it, for Gradescope")
     add("--out", type=Path, required=True, metavar="DIR", help="the release folder")
     add("--update", action="store_true", help="accept a master that was corrected after release")
+    add("--allow-public-solution", action="store_true", help="even if it passes a private master")
 
-    add = commands.add_parser("grade", help="write the gradebook and feedback").add_argument
-    add("folder", type=Path, metavar="DIR", help="the release folder")
-    add("submissions", type=Path, metavar="SUBMISSIONS", help="a folder, or the LMS's zip")
-    add("--time-limit", type=positive, default=30, metavar="S", help="for a cell (default 30)")
-    add("--memory-limit", type=positive, default=2048, metavar="MB", help="(default 2048)")
-    add("--jobs", type=positive, metavar="N", help="notebooks at a time (default: one per core)")
+    add = command("grade", "add submissions, and write the gradebook and feedback")
+    add("submissions", type=Path, nargs="?", help="a folder, the LMS's zip, or one notebook")
+    add("--late", action="store_true", help="flag the new files in it as late")
+    add("--choose", action="store_true", help="its work counts, in place of any other")
     add("--again", action="store_true", help="also rerun notebooks that have not changed")
-    add("--no-sandbox", action="store_true", help="UNSAFE: run students' code with your rights")
+    add("--due", type=deadline, metavar="TIME", help="as '2027-01-31 17:00' (remembered)")
+    add("--canvas-column", metavar="TITLE", help="the assignment's title in Canvas (remembered)")
+    show = "put the right values in the feedback (remembered)"
+    add("--show-answers", action=argparse.BooleanOptionalAction, help=show)
+    add("--time-limit", type=positive, metavar="S", help="for a cell (30; remembered)")
+    add("--memory-limit", type=positive, metavar="MB", help="for a notebook (2048; remembered)")
+
+    add = command("mark", "mark the written answers in a browser", runs_notebooks=False)
+    add("--no-browser", action="store_true", help="only print the page's address")
+    add = command("assign", "say whose a file is")
+    add("code", nargs="?", metavar="CODE", help=code_help)
+    add("student", nargs="?", metavar="ID")
+    add("--suggested", action="store_true", help="accept every suggested owner in problems.csv")
+    command("choose", "make a file the one that counts")("code", metavar="CODE", help=code_help)
+    command("withdraw", "stop counting a file")("code", metavar="CODE", help=code_help)
+    command("undo", "take back a run")("run", type=int, nargs="?", help="(the last)")
+    add = command("history", "list the runs, or one student's files", runs_notebooks=False)
+    add("student", nargs="?", metavar="ID")
 
     add = commands.add_parser("new", help="start a private master from a public one").add_argument
     add("master", help=master_help)
     add("target", type=Path, help="a folder, or a .md or .ipynb file, outside the repository")
-
     add = commands.add_parser("practice", help="write a practice copy of each").add_argument
     add("--out", type=Path, default=Path("practice"), metavar="DIR", help="(default: practice)")
     return main
 
 
-def run(args: argparse.Namespace) -> str:
-    # Imports wait until here because otter is slow to load, and grading does not need it.
-    if args.command == "grade":
-        from coursework.grade import grade
-        from coursework.sandbox import Limits
-
-        limits = Limits(args.time_limit, int(args.memory_limit), not args.no_sandbox)
-        return grade(args.folder, args.submissions, limits, int(args.jobs or 0), args.again)
-
-    from coursework import master, practice, release
+# Imports wait until a command needs them: otter is slow to load, and grading does not use it.
+def run_assigning(args: argparse.Namespace) -> str:
+    from coursework import practice
+    from coursework.assign import library, release
 
     if args.command == "practice":
         practice.write_practice(args.out)
         return f"The practice copies are in {args.out}. Open one in JupyterLab."
-    source = master.find(args.master)
     if args.command == "new":
-        return PRIVATE_MASTER.format(path=master.start_private(source, args.target))
-    summary = release.release(source, args.roster, args.out, args.update)
-    note = PUBLIC_MASTER.format(name=source.stem)
-    return f"{summary}\n\n{note}" if master.is_public(source) else summary
+        path = library.start_private(library.find(args.master), args.target)
+        return PRIVATE_MASTER.format(path=path)
+    options = args.update, args.allow_public_solution
+    return release.release(args.master, args.roster, args.out, *options)
+
+
+def run_grading(args: argparse.Namespace) -> str:
+    from coursework.grade import commands
+    from coursework.grade.desk import Machine
+    from coursework.grade.marking import server
+
+    if args.command == "mark":
+        return server.mark(args.folder, open_browser=not args.no_browser)
+    if args.command == "history":
+        return commands.history(args.folder, args.student)
+    machine = Machine(args.sandbox, int(args.jobs or 0))
+    match args.command:
+        case "grade":
+            given = {name: vars(args)[name] for name in REMEMBERED}
+            settings = {n: str(value or "") for n, value in given.items() if value is not None}
+            flags = {"again": args.again, "late": args.late, "choose": args.choose}
+            return commands.grade(args.folder, args.submissions, machine, settings, **flags)
+        case "assign" if args.suggested and not args.code:
+            return commands.assign_suggested(args.folder, machine)
+        case "assign" if args.student and not args.suggested:
+            return commands.assign(args.folder, args.code, args.student, machine)
+        case "choose":
+            return commands.choose(args.folder, args.code, machine)
+        case "withdraw":
+            return commands.withdraw(args.folder, args.code, machine)
+        case "undo":
+            return commands.undo(args.folder, args.run, machine)
+    raise ValueError("Give a file's code and a student's id, or else --suggested.")
 
 
 def main(argv: list[str] | None = None) -> None:
-    args = parser().parse_args(argv)
+    args, extra = parser().parse_known_args(argv)
+    # Before Python 3.12, argparse loses an optional positional argument that follows an option.
+    if args.command == "grade" and not args.submissions and extra and extra[0][:1] != "-":
+        args.submissions = Path(extra.pop(0))
+    if extra:
+        parser().error(f"unrecognized arguments: {' '.join(extra)}")
+    run = run_assigning if args.command in ("release", "new", "practice") else run_grading
     try:
         print(run(args))
     except ModuleNotFoundError as error:
         sys.exit(f'Error: {error}. Install what is needed with: pip install -e ".[coursework]"')
-    except (ValueError, OSError) as error:
+    except PermissionError as error:
+        sys.exit(f"Error: {error}. If it is open in a spreadsheet, close it and run 'grade' again.")
+    except (ValueError, OSError, sqlite3.Error) as error:
         sys.exit(f"Error: {error}")
     except KeyboardInterrupt:
         sys.exit("Interrupted. Run the same command again to carry on from here.")
 
 
+def restart_in_utf8() -> None:
+    """otter writes its files in the locale's encoding, unless Python is in UTF-8 mode."""
+    command = [sys.executable, "-X", "utf8", *sys.orig_argv[1:]]
+    if os.name != "nt":
+        os.execv(sys.executable, command)
+    signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C reaches the new Python too
+    sys.exit(subprocess.call(command))
+
+
 if __name__ == "__main__":
+    if codecs.lookup(locale.getpreferredencoding(False)).name != "utf-8":
+        restart_in_utf8()
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]  # for students' names
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # stop as on Ctrl-C
     main()

@@ -1,24 +1,19 @@
-"""An assignment as it is stored in a release: its handout, its tests and its answer key."""
+"""An assignment as it is stored in a release: its handout, its tests and its solution."""
 
-import contextlib
+import ast
 import copy
 import hashlib
-import io
 import json
-import sys
-import tempfile
-import types
-import warnings
-from collections.abc import Iterator
-from pathlib import Path
+import re
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from pydantic import BaseModel
 
-FORMAT = 1  # of a release folder, and of the stamp in a student's notebook
+from coursework.storage import Files
 
-Files = dict[str, str]  # relative path -> text
+STAMP_FORMAT = 1
 
 
 def is_answer(cell: dict[str, Any]) -> bool:
@@ -37,6 +32,30 @@ class Test(BaseModel):
     points: float
     hidden: bool
 
+    @property
+    def definition(self) -> ast.FunctionDef:
+        [function] = ast.parse(self.source).body
+        assert isinstance(function, ast.FunctionDef)
+        return function
+
+    @cached_property
+    def names(self) -> list[str]:
+        return [parameter.arg for parameter in self.definition.args.args]
+
+    @cached_property
+    def about(self) -> str:
+        unnamed = "A hidden test" if self.hidden else "A self-check"
+        return ast.get_docstring(self.definition) or unnamed
+
+
+class Slip(BaseModel, frozen=True):
+    """A usual mistake: what to tell a student, and the change to the solution that makes it."""
+
+    message: str
+    cell: int  # of the solution
+    right: str
+    wrong: str
+
 
 class Question(BaseModel):
     name: str
@@ -45,10 +64,16 @@ class Question(BaseModel):
     prompt: str = ""
     rubric: str = ""  # with the sample answer
     tests: list[Test] = []
+    slips: list[Slip] = []
 
     @property
     def title(self) -> str:
         return self.prompt.partition("\n")[0].lstrip("# ") or self.name
+
+    @property
+    def quoted(self) -> list[str]:
+        """The variables that the rubric names in backticks."""
+        return list(dict.fromkeys(re.findall(r"`(\w+)`", self.rubric)))
 
 
 class Assignment(BaseModel):
@@ -70,6 +95,12 @@ class Assignment(BaseModel):
     def points(self) -> float:
         return sum(question.points for question in self.questions)
 
+    @property
+    def answers(self) -> list[str]:
+        """The variables that earn marks, in the order of the tests."""
+        tests = [test for question in self.questions for test in question.tests if test.points]
+        return list(dict.fromkeys(name for test in tests for name in test.names))
+
     def draw_data(self, secret: str, student_id: str) -> Files:
         """One student's CSV files, which depend on nothing but the secret and their id."""
         digest = hashlib.sha256(f"{secret}/{student_id}".encode()).digest()
@@ -83,7 +114,7 @@ class Assignment(BaseModel):
     def handout(self, student_id: str | None = None) -> Files:
         """The notebook, stamped with whom it is for, and its self-checks."""
         notebook = copy.deepcopy(self.notebook)
-        stamp = {"format": FORMAT, "assignment": self.name, "student": student_id}
+        stamp = {"format": STAMP_FORMAT, "assignment": self.name, "student": student_id}
         notebook["metadata"]["coursework"] = stamp
         return {f"{self.name}.ipynb": json.dumps(notebook, indent=1) + "\n", **self.self_checks}
 
@@ -97,29 +128,3 @@ class Assignment(BaseModel):
             elif is_answer(cell):
                 cell["source"] = rubrics.get(cell["metadata"].get("answers"), "")
         return notebook
-
-    def key_source(self) -> str:
-        compare = Path(__file__).with_name("compare.py").read_text(encoding="utf-8")
-        return "\n\n".join([compare, *self.solution]) + "\n"
-
-    @contextlib.contextmanager
-    def answer_key(self, data: Files) -> Iterator[types.ModuleType]:
-        """Run the solution on this data, and let tests reach its variables by ``import key``."""
-        import matplotlib.pyplot as plt
-
-        plt.switch_backend("agg")
-        key = sys.modules["key"] = types.ModuleType("key")
-        with (
-            tempfile.TemporaryDirectory() as folder,
-            contextlib.chdir(folder),
-            contextlib.redirect_stdout(io.StringIO()),
-            warnings.catch_warnings(action="ignore"),
-        ):
-            try:
-                for name, text in data.items():
-                    Path(name).write_text(text, encoding="utf-8")
-                exec(self.key_source(), vars(key))
-                yield key
-            finally:
-                plt.close("all")
-                del sys.modules["key"]

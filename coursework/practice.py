@@ -4,25 +4,26 @@ import zipfile
 from pathlib import Path
 from typing import Any
 
-from coursework import master
-from coursework.assignment import Files
-from coursework.storage import write_files
+from coursework.assign import library, master
+from coursework.assign.practice_answers import exact_checks
+from coursework.storage import Files, write_files
 
 
 def practice_copy(name: str) -> Files:
-    assignment = master.load(master.find(name))
-    return assignment.handout() | assignment.draw_data("practice", name)
+    assignment = master.load(library.find(name))
+    data = assignment.draw_data("practice", name)
+    return assignment.handout() | data | exact_checks(assignment, data)
 
 
 def write_practice(out: Path) -> None:
     """Write a folder for each assignment. Files that are already there are left alone."""
-    for name in master.shipped():
+    for name in library.shipped():
         write_files(out / name, {".gitignore": "*\n", **practice_copy(name)})
 
 
 def write_downloads(out: Path) -> None:
     out.mkdir(parents=True, exist_ok=True)
-    for name in master.shipped():
+    for name in library.shipped():
         with zipfile.ZipFile(out / f"{name}.zip", "w", zipfile.ZIP_DEFLATED) as archive:
             for file, text in practice_copy(name).items():
                 archive.writestr(f"{name}/{file}", text)

@@ -1,80 +1,145 @@
-"""Read a class list: a table with ``id`` and ``name``, or a Canvas gradebook export."""
+"""Read a class list: a table of ids and names, or an export from one of the four usual LMSs."""
 
 import re
-import sys
 import unicodedata
-import warnings
-from functools import cache
+from collections import defaultdict
 from pathlib import Path
 
 from pydantic import BaseModel
 
-import lib
+from coursework.rows import ROUNDED_ID, Row, loosely, read_rows
 
 MAX_STUDENTS = 10_000
 CANVAS_COLUMNS = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section"]
 SAFE_ID = re.compile(r"(?!(con|prn|aux|nul|com\d|lpt\d)(\.|$))\w[\w.@-]{0,63}(?<!\.)", re.I)
-ROUNDED_ID = re.compile(r"\d[.,]?\d*E\+\d+", re.I)  # as a spreadsheet shortens it: 1.23457E+11
+# Headings, with only their letters. The first of these that every student has gives the ids.
+IDS = ["id", "studentid", "studentnumber", "idnumber", "orgdefinedid", "userid", "username"]
+IDS += ["emailaddress", "email", "identifier"]
+NAMES = ["name", "fullname", "studentname", "student"]
+GIVEN_NAMES, FAMILY_NAMES = ["firstname", "givenname"], ["lastname", "surname", "familyname"]
 
 
 class Student(BaseModel):
     id: str
     name: str
+    aliases: list[str] = []  # a username, an email address, a second number
     canvas: dict[str, str] = {}  # the columns that Canvas wants back in an import
+    moodle: str = ""  # the participant number, from a grading worksheet
+
+    @property
+    def identifiers(self) -> set[str]:
+        canvas = [self.canvas.get(column, "") for column in CANVAS_COLUMNS[1:4]]
+        return {text.casefold() for text in [self.id, *self.aliases, *canvas] if text}
 
 
-def read_rows(path: Path) -> list[dict[str, str]]:
-    """A table's rows as text, under lower-case headings."""
-    # read_table's advice names options that these commands lack, so ours replaces it.
-    advice = "Save it as 'CSV UTF-8', with one table whose headings are in the first row."
-    try:
-        with warnings.catch_warnings(record=True, action="always", category=UserWarning) as doubts:
-            table = lib.read_table(path, as_text=True)
-    except ValueError as error:
-        cause = re.split(r"\. (?:Pass|Correct|Save)|, with sheet=", str(error))[0].rstrip(".")
-        raise ValueError(f"{cause}. {advice}") from None
-    for doubt in doubts:
-        cause = str(doubt.message).partition(". ")[0]
-        _note_once(f"{cause}. If names look wrong: {advice}")
-    headings = [" ".join(str(heading).lower().split()) for heading in table.columns]
-    if repeated := {heading for heading in headings if headings.count(heading) > 1}:
-        raise ValueError(f"{path} has more than one column called {min(repeated)!r}.")
-    return [dict(zip(headings, map(_plain, row), strict=True)) for row in table.to_numpy()]
+def letters(text: str) -> str:
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text.casefold())))
 
 
-@cache
-def _note_once(text: str) -> None:
-    print(f"Note: {text}", file=sys.stderr)
-
-
-def _plain(cell: str) -> str:
-    """One spelling for accents and spaces, and 4001 for a whole number saved as 4001.0."""
-    text = unicodedata.normalize("NFC", cell).replace("\N{NO-BREAK SPACE}", " ").strip()
-    return re.sub(r"^(\d+)[.,]0+$", r"\1", text)
-
-
-def loosely(student_id: str) -> str:
-    """What is left of an id after a spreadsheet or a careless typist has had it."""
-    return student_id.casefold().lstrip("0")
+def spellings(name: str) -> set[str]:
+    """The name with its words in each rotation: an LMS may put the family name first or last."""
+    words = name.replace(",", " ").split()
+    return {letters("".join(words[i:] + words[:i])) for i in range(len(words))} - {""}
 
 
 def read_roster(path: Path) -> list[Student]:
-    rows = read_rows(path)
-    if len(rows) > MAX_STUDENTS:
-        raise ValueError(f"{path} has {len(rows):,} rows. The limit is {MAX_STUDENTS:,}.")
-    if not rows or {"id", "name"} <= rows[0].keys():
-        students = [Student(id=row["id"], name=row["name"]) for row in rows]
-    elif {"id", "student"} <= rows[0].keys():
-        students = [_from_canvas(row) for row in rows if _is_canvas_student(row)]
-    else:
-        raise ValueError(
-            f"{path} needs the columns 'id' and 'name', or Canvas's 'Student' and 'ID'. "
-            f"It has: {', '.join(rows[0])}."
-        )
-    students = [student for student in students if student.id or student.name]
-    if not students:
+    table = read_rows(path)
+    if len(table) > MAX_STUDENTS:
+        raise ValueError(f"{path} has {len(table):,} rows. The limit is {MAX_STUDENTS:,}.")
+    rows = [{letters(heading): text for heading, text in row.items()} for row in table]
+    headings = set(rows[0] if rows else [])
+    split = {"lastname", "firstname", "section"} <= headings
+    canvas = "id" in headings and "name" not in headings and ("student" in headings or split)
+    rows = [row for row in rows if not canvas or _is_canvas_student(row)]
+    if not rows:
         raise ValueError(f"{path} lists no students.")
+    ids = [heading for heading in IDS if heading in headings]
+    if not ids or not headings & {*NAMES, *FAMILY_NAMES, "identifier"}:
+        raise ValueError(
+            f"{path} needs the columns 'id' and 'name', or to be a class list as Canvas, Moodle, "
+            f"Blackboard or Brightspace exports it. It has: {', '.join(table[0])}."
+        )
+    column = next((h for h in ids if h == "id" or all(row[h] for row in rows)), ids[0])
+    students = [_student(row, column, canvas) for row in rows]
+    students = [student for student in students if student.id or student.name]
+    _check_ids(students, path)
+    return students
 
+
+def merge(known: list[Student], listed: list[Student]) -> tuple[list[Student], list[str]]:
+    """Add a roster to the class. Nobody's id changes, whichever of their identifiers it uses."""
+    students = {student.id: student for student in known}
+    by_identifier, by_name = defaultdict(list), defaultdict(list)
+    unlisted = students.keys() - {student.id for student in listed}
+    for old in filter(lambda student: student.id in unlisted, known):
+        for identifier in old.identifiers:
+            by_identifier[identifier].append(old.id)
+        if not (old.canvas or old.aliases or old.moodle):
+            for spelling in spellings(old.name):
+                by_name[spelling].append(old.id)
+    gone, remarks = {loosely(old): old for old in unlisted}, []
+
+    for new in listed:
+        if new.id not in students:
+            same = {old for text in new.identifiers for old in by_identifier[text]} & unlisted
+            if not same and (new.canvas or new.aliases or new.moodle):  # listed by hand until now
+                same = set(by_name[letters(new.name)]) & unlisted
+            if len(same) == 1:
+                unlisted -= same
+                remarks.append(
+                    f"{new.name} is {new.id} on this roster, and keeps the id {min(same)}."
+                )
+                new = new.model_copy(update={"id": min(same), "aliases": [*new.aliases, new.id]})
+            elif old_id := gone.get(loosely(new.id)):
+                raise ValueError(
+                    f"The roster has {new.id!r} where the release has {old_id!r}. A spreadsheet "
+                    "may have changed it. Write the id as it was, so that the student keeps their "
+                    "data."
+                )
+        old = students.get(new.id, new)
+        students[new.id] = Student(
+            id=new.id,
+            name=old.name if new.name == f"Participant {new.moodle}" else new.name,
+            aliases=list(dict.fromkeys(old.aliases + new.aliases)),
+            canvas=new.canvas or old.canvas,
+            moodle=new.moodle or old.moodle,
+        )
+    if unlisted:
+        more = f" and {len(unlisted) - 10} more" if len(unlisted) > 10 else ""
+        remarks.append(
+            f"Kept, though not on this roster: {', '.join(sorted(unlisted)[:10])}{more}."
+        )
+    return list(students.values()), remarks
+
+
+def _student(row: Row, column: str, canvas: bool) -> Student:
+    def first(headings: list[str]) -> str:
+        return next(filter(None, map(row.get, headings)), "")
+
+    name = first(NAMES) or f"{first(GIVEN_NAMES)} {first(FAMILY_NAMES)}".strip()
+    if canvas:
+        columns = {heading: row.get(letters(heading), "") for heading in CANVAS_COLUMNS}
+        columns["Student"] = row.get("student") or f"{row['lastname']}, {row['firstname']}"
+        return Student(id=row["id"], name=columns["Student"], canvas=columns)
+    # Brightspace puts # before an identifier, and Moodle's worksheet has 'Participant 88'.
+    ids = {heading: row.get(heading, "").removeprefix("#") for heading in IDS}
+    participant = re.fullmatch(r"Participant ?(\d+)", ids["identifier"], re.I)
+    moodle = participant[1] if participant else ""
+    student_id = moodle if moodle and column == "identifier" else ids[column]
+    aliases = [ids[heading] for heading in IDS[:-1] if ids[heading] and heading != column]
+    name = name or (moodle and f"Participant {moodle}")
+    return Student(id=student_id, name=name, aliases=aliases, moodle=moodle)
+
+
+def _is_canvas_student(row: Row) -> bool:
+    """An export also has a row of points possible, and the account behind 'Student View'."""
+    name = row.get("student") or f"{row.get('lastname')}, {row.get('firstname')}"
+    if name in ("Student, Test", "Test Student") and not row.get("sisuserid"):
+        return False
+    return any(row.get(letters(column)) for column in CANVAS_COLUMNS[1:])
+
+
+def _check_ids(students: list[Student], path: Path) -> None:
     seen: dict[str, Student] = {}
     for student in students:
         if not student.id:
@@ -94,16 +159,3 @@ def read_roster(path: Path) -> list[Student]:
             raise ValueError(
                 f"{path}: duplicate id {student.id!r}, for {first.name!r} and {student.name!r}."
             )
-    return students
-
-
-def _is_canvas_student(row: dict[str, str]) -> bool:
-    """An export also has a row of points possible, and the account behind 'Student View'."""
-    if row["student"] in ("Student, Test", "Test Student") and not row.get("sis user id"):
-        return False
-    return any(row.get(column.lower()) for column in CANVAS_COLUMNS[1:])
-
-
-def _from_canvas(row: dict[str, str]) -> Student:
-    columns = {column: row.get(column.lower(), "") for column in CANVAS_COLUMNS}
-    return Student(id=row["id"], name=row["student"], canvas=columns)

@@ -1,63 +1,29 @@
-"""The release folder: where everything is kept, and how it is written safely."""
+"""Write files safely, as UTF-8, and recognise them again."""
 
 import csv
+import hashlib
 import io
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
-from pydantic import BaseModel
-
-from coursework.assignment import FORMAT, Assignment, Files
-from coursework.roster import Student
+Files = dict[str, str]  # relative path -> text
 
 FORMULA = re.compile(r"\s*(?!-\d+(\.\d+)?\Z)[=+\-@]")  # a negative number is not one
 
 
-class Version(BaseModel):
-    format: int = FORMAT
+def digest(value: object) -> str:
+    return hashlib.sha256(ascii(value).encode()).hexdigest()
 
 
-class Record(Version):
-    """What ``release`` remembers. A shared release has no students."""
-
-    secret: str
-    assignment: Assignment
-    students: list[Student]
-
-
-@dataclass(frozen=True)
-class Folder:
-    root: Path
-
-    @property
-    def private(self) -> Path:
-        return self.root / "private"
-
-    @property
-    def record(self) -> Path:
-        return self.private / "release.json"
-
-    def data(self, student_id: str) -> Path:
-        """Grading reads this copy, so it does not matter what happens to the student's."""
-        return self.private / "data" / student_id
-
-    def result(self, student_id: str) -> Path:
-        return self.private / "results" / f"{student_id}.json"
-
-    def load(self) -> Record:
-        if not self.record.is_file():
-            raise ValueError(f"{self.root} is not a folder made by 'release'.")
-        text = self.record.read_bytes()
-        if (found := Version.model_validate_json(text).format) > FORMAT:
-            raise ValueError(f"{self.root} has format {found}, which needs a newer coursework.")
-        return Record.model_validate_json(text)
-
-    def save(self, record: Record) -> None:
-        self.private.mkdir(mode=0o700, parents=True, exist_ok=True)
-        write(self.record, record.model_dump_json(indent=1))
-        write_files(self.root, {".gitignore": "*\n"})  # in case it is inside a repository
+def source_files(*folders: Path) -> dict[str, bytes]:
+    """The files of these packages, without Python's caches."""
+    return {
+        path.relative_to(folder.parent).as_posix(): path.read_bytes()
+        for folder in folders
+        for path in sorted(folder.rglob("[!.]*"))
+        if path.is_file() and "__pycache__" not in path.parts
+    }
 
 
 def write(path: Path, content: str | bytes) -> None:

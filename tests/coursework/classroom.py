@@ -1,12 +1,42 @@
 """Helpers for playing the instructor and the students."""
 
 import csv
+import functools
 import json
 from pathlib import Path
 
+from coursework.assign import library, master
 from coursework.assignment import is_answer
+from coursework.grade.scoring.score import score
+from coursework.sandbox import Limits, Unsandboxed
 
 TINY = Path(__file__).with_name("tiny.md")
+CANVAS = """\
+Student,ID,SIS User ID,SIS Login ID,Section,Quiz 1 (55),Current Score
+,,,,,Manual Posting,
+    Points Possible,,,,,10.00,(read only)
+"Ash, Zoë",4001,007,zash,Econ 1,9.00,90
+"Lee, Bo",4002,,blee,Econ 1,,
+"Student, Test",4999,,5f3a,Econ 1,,
+"""
+
+
+@functools.cache
+def load(name):
+    return master.load(library.find(name))
+
+
+def marked(name, code):
+    """The score of this code on one student's data. It is our own, so it needs no sandbox."""
+    assignment = load(name)
+    return score(assignment, code, assignment.draw_data("secret", "ann"), Unsandboxed(), Limits())
+
+
+def lost(name, code):
+    """The marks that this code loses on each question."""
+    result = marked(name, code)
+    missed = {q.name: q.points - result.points(q.name) for q in load(name).questions if q.tests}
+    return {question: points for question, points in missed.items() if points}
 
 
 def solved(assignment, *edits, answer="My own words.", student=None):
@@ -46,3 +76,19 @@ def gradebook(folder):
 
 def snapshot(folder):
     return {p.relative_to(folder): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
+
+
+def totals(folder):
+    return {id: row["total"] for id, row in gradebook(folder).items()}
+
+
+def statuses(folder):
+    return {id: row["status"] for id, row in gradebook(folder).items()}
+
+
+def problems(folder):
+    return {(row["id"], row["problem"]): row["detail"] for row in read_csv(folder / "problems.csv")}
+
+
+def feedback(folder, student):
+    return (folder / "feedback" / f"{student}.html").read_text(encoding="utf-8")

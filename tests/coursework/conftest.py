@@ -1,33 +1,88 @@
+import functools
 import os
+import re
 
 import pytest
-from classroom import TINY
+from classroom import TINY, load
 
-from coursework import master, release
-from coursework.sandbox import require_sandbox
+from coursework.__main__ import main
+from coursework.assign import master, release, trial
+from coursework.grade import batch
+from coursework.grade.scoring.results import Check, Score
+from coursework.sandbox import find_sandbox
 
 
-@pytest.fixture(scope="session")
-def sandbox():
+def ready(name):
     try:
-        require_sandbox()
+        # Without this, the tests would download an image.
+        if name == "podman" and "COURSEWORK_BASE_IMAGE" not in os.environ:
+            raise ValueError("Set COURSEWORK_BASE_IMAGE, as .ci/run does.")
+        return find_sandbox(name)
     except ValueError as error:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(str(error))
 
 
+@pytest.fixture(scope="session", params=["bubblewrap", "podman"])
+def sandbox(request):
+    return ready(request.param)
+
+
+@pytest.fixture(scope="session")
+def podman():
+    return ready("podman")
+
+
 @pytest.fixture(scope="session")
 def tiny():
-    return master.load(TINY)
+    return load(str(TINY))
 
 
 @pytest.fixture
 def release_tiny(tmp_path, monkeypatch):
-    """Release the small assignment to a roster given as text, without the slow trial run."""
-    monkeypatch.setattr(release, "try_out", lambda assignment: None)
+    """Release the small assignment to a roster given as text, without the slow trial runs."""
+    monkeypatch.setattr(trial, "try_out", lambda assignment: None)
+    monkeypatch.setattr(trial, "public_solution_earns", lambda assignment: {})
+    monkeypatch.setattr(master, "load", lambda path: compiled(path, path.read_bytes()).model_copy())
 
-    def run(roster, source=TINY, **options):
+    def run(roster, source=TINY, out=tmp_path / "out", **options):
         (tmp_path / "roster.csv").write_text(roster, encoding="utf-8")
-        release.release(source, tmp_path / "roster.csv", tmp_path / "out", **options)
-        return tmp_path / "out"
+        release.release(str(source), tmp_path / "roster.csv", out, **options)
+        return out
 
     return run
+
+
+@functools.cache
+def compiled(path, content, load=master.load):
+    return load(path)
+
+
+@pytest.fixture
+def command(capsys):
+    """Run a command, and return what it printed. The notebooks are our own."""
+
+    def run(name, *arguments):
+        unsafe = [] if name == "history" else ["--no-sandbox"]
+        main([name, *map(str, arguments), *unsafe])
+        return capsys.readouterr().out
+
+    return run
+
+
+@pytest.fixture
+def quick_scores(monkeypatch):
+    """For tests of the record: read tiny's marks off the code, instead of running it."""
+
+    def score_all(assignment, jobs, *_):
+        for job in jobs:
+            code = "\n".join(job.code)
+            right = {"q1": (1, r"x\.mean\(\)"), "q2": (2, r"2 \* values"), "q3": (4, r"np\.diff")}
+            checks = {
+                name: [Check(about="", points=points, passed=bool(re.search(sign, code)))]
+                for name, (points, sign) in right.items()
+            }
+            score = Score(checks=checks, errors={}, stopped=[], facts={"mean": 50})
+            outcome = {"error": "TimeoutError"} if "while True" in code else {"score": score}
+            yield job.result.model_copy(update=outcome)
+
+    monkeypatch.setattr(batch, "score_all", score_all)

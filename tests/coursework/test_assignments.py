@@ -1,9 +1,8 @@
-"""The four shipped assignments, graded as real notebooks."""
+"""The shipped assignments, graded as real notebooks."""
 
-import functools
-import inspect
 import json
 import re
+import runpy
 import subprocess
 import sys
 import zipfile
@@ -12,38 +11,30 @@ import nbclient
 import nbformat
 import numpy as np
 import pytest
-from classroom import code_cell, code_of, save, solved
+from classroom import code_cell, code_of, load, lost, marked, save, solved
 
-from coursework import master, practice
+from coursework import practice
 from coursework.__main__ import main
+from coursework.assign import library
+from coursework.grade.scoring.score import score
+from coursework.key import answer_key, run_test, solve
 from coursework.sandbox import Limits
-from coursework.scoring import score
 from coursework.storage import write_files
 
-NAMES = ["hw1", "hw2", "hw3", "hw4"]
+NAMES = library.shipped()
 each_assignment = pytest.mark.parametrize("name", NAMES)
 
 
-@functools.cache
-def load(name):
-    return master.load(master.find(name))
+def passes(test, key, notebook):
+    try:
+        run_test(test, key, [getattr(notebook, name) for name in test.names])
+    except AssertionError:
+        return False
+    return True
 
 
-def lost(name, code):
-    """The marks lost on each question by this code, run on one student's data."""
-    assignment = load(name)
-    result = score(assignment, code, assignment.draw_data("secret", "ann"), Limits(sandbox=False))
-    missed = {q.name: q.points - result.points(q.name) for q in assignment.questions if q.tests}
-    return {question: points for question, points in missed.items() if points}
-
-
-def functions_of(assignment):
-    for question in assignment.questions:
-        for test in question.tests:
-            namespace = {}
-            exec(test.source, namespace)
-            [function] = filter(inspect.isfunction, namespace.values())
-            yield test, function, list(inspect.signature(function).parameters)
+def all_tests(assignment):
+    return [test for question in assignment.questions for test in question.tests]
 
 
 @each_assignment
@@ -60,21 +51,26 @@ def test_outline(name):
 def test_the_solution_scores_full_marks_in_the_sandbox(name, sandbox):
     assignment = load(name)
     data = assignment.draw_data("secret", "ann")
-    result = score(assignment, code_of(solved(assignment)), data, Limits())
-    assert sum(map(result.points, result.checks)) == 16
+    result = score(assignment, code_of(solved(assignment)), data, sandbox, Limits())
+    assert result.total == 16
     assert not result.errors and result.facts
 
 
 @each_assignment
 def test_a_blank_scores_nothing(name):
-    assert sum(lost(name, code_of(load(name).notebook)).values()) == 16
+    result = marked(name, code_of(load(name).notebook))
+    remarks = [
+        check.remark for checks in result.checks.values() for check in checks if check.points
+    ]
+    assert result.total == 0 and all(remark.endswith("is not answered.") for remark in remarks)
+    assert not result.errors
 
 
 @each_assignment
 def test_another_students_numbers_score_nothing(name):
     assignment = load(name)
-    with assignment.answer_key(assignment.draw_data("secret", "ben")) as key:
-        values = {n: getattr(key, n) for _, _, names in functions_of(assignment) for n in names}
+    with answer_key(assignment, assignment.draw_data("secret", "ben")) as key:
+        values = {n: getattr(key, n) for n in assignment.answers}
     code = [
         f"{n} = np.array({np.asarray(v).tolist()})" for n, v in values.items() if not callable(v)
     ]
@@ -85,9 +81,30 @@ def test_another_students_numbers_score_nothing(name):
 def test_the_solution_passes_every_test_on_other_students_data(name):
     assignment = load(name)
     for student in range(5):
-        with assignment.answer_key(assignment.draw_data("secret", str(student))) as key:
-            for _, function, names in functions_of(assignment):
-                function(*(getattr(key, n) for n in names))
+        with answer_key(assignment, assignment.draw_data("secret", str(student))) as key:
+            assert all(passes(test, key, key) for test in all_tests(assignment))
+
+
+@each_assignment
+def test_each_slip_costs_marks_and_is_caught_by_a_self_check(name):
+    assignment, missed = load(name), []
+    with answer_key(assignment, assignment.draw_data("secret", "ann")) as key:
+        for question in filter(lambda question: question.tests, assignment.questions):
+            assert question.slips, question.name
+            for slip in question.slips:
+                slipped = solve(assignment, [slip])
+                failed = {test.hidden for test in question.tests if not passes(test, key, slipped)}
+                missed += [] if failed == {True, False} else [(question.name, slip.wrong, failed)]
+    # No self-check could see this one without being given the student's 25 estimates.
+    assert missed == ([("q6", "ddof=0", {True})] if name == "hw3" else [])
+
+
+@pytest.mark.parametrize("answer", ["line_forecast", "window_forecast"])
+def test_the_first_self_check_refuses_a_made_up_number(answer):
+    assignment = load("hw1")
+    with answer_key(assignment, assignment.draw_data("secret", "ann")) as key:
+        setattr(key, answer, 99999)
+        assert not passes(assignment.questions[0].tests[0], key, key)
 
 
 # Written from the questions' wording, by other routes than the masters take.
@@ -171,53 +188,44 @@ april_chosen, april_narrowest = (
 }
 
 
-@each_assignment
+@pytest.mark.parametrize("name", OTHER_METHODS)
 def test_other_correct_methods_score_full_marks(name):
     assert lost(name, [OTHER_METHODS[name]]) == {}
 
 
-@each_assignment
-def test_other_correct_methods_pass_the_self_checks(name):
+@pytest.mark.parametrize("name", OTHER_METHODS)
+def test_other_correct_methods_pass_the_self_checks(name, practised):
     # In a student's kernel the checks get the objects themselves, where grading gets copies.
     assignment = load(name).model_copy(
         update={"solution": [*load(name).setup, OTHER_METHODS[name]]}
     )
-    with assignment.answer_key(assignment.draw_data("secret", "ann")) as notebook:
-        for test, function, names in functions_of(assignment):
-            if not test.hidden:
-                function(*(getattr(notebook, n) for n in names))
+    with answer_key(assignment, assignment.draw_data("practice", name)) as notebook:
+        assert all(passes(t, None, notebook) for t in all_tests(assignment) if not t.hidden)
+        for question in assignment.questions[:-1]:
+            exact_check(practised / name)(question.name, vars(notebook))
 
 
-MISTAKES = [
-    ("hw1", [("w=np.sqrt(weights)", "w=weights")], {"q5": 3, "q6": 2, "q7": 1}),
-    (
-        "hw1",
-        [("int(len(x) * span)", "round(len(x) * span)"), ("< 2].mean()", "< 1].mean()")],
-        {"q1": 1, "q2": 1},
-    ),
-    (
-        "hw2",
-        [
-            ("(1 - level) / 2", "0.025"),
-            ("std(axis=0, ddof=1)", "var(axis=0)"),
-            ("narrow_curves[:, 4] - narrow_curves[:, 5]", "narrow_curves[:, 4] - guide[5]"),
-        ],
-        {"q3": 1, "q5": 1, "q7": 2},
-    ),
-    (
-        "hw3",
-        [("noise_sd**2", "noise_sd"), ("big_estimates.var(ddof=1)", "big_estimates.std(ddof=1)")],
-        {"q5": 1, "q6": 1},
-    ),
-    ("hw3", [("np.mean(bias**2)", "np.mean(bias) ** 2")], {"q3": 1, "q4": 1, "q5": 2, "q7": 3}),
-    ("hw4", [("100 * np.mean", "np.mean"), (")) ** 2  #", "))  #")], {"q1": 1, "q3": 1, "q6": 2}),
-    ("hw4", [("np.argmin(cv_by_span)", "np.argmin(training_by_span)")], {"q5": 1, "q7": 1}),
-]
+@pytest.fixture(scope="module")
+def practised(downloads):
+    for name in NAMES:
+        with zipfile.ZipFile(downloads / f"{name}.zip") as archive:
+            archive.extractall(downloads / "unpacked")
+    return downloads / "unpacked"
 
 
-@pytest.mark.parametrize(("name", "edits", "expected"), MISTAKES)
-def test_typical_mistakes_lose_the_right_marks(name, edits, expected):
-    assert lost(name, code_of(solved(load(name), *edits))) == expected
+def exact_check(folder):
+    return runpy.run_path(str(folder / "tests" / "answers" / "check.py"))["check"]
+
+
+def test_a_practice_copy_checks_the_real_answer_and_names_the_slip(practised):
+    assignment, check = load("hw1"), exact_check(practised / "hw1")
+    with answer_key(assignment, assignment.draw_data("practice", "hw1")) as key:
+        for question in assignment.questions:
+            for slip in question.slips:
+                with pytest.raises(AssertionError, match=re.escape(slip.message)):
+                    check(question.name, vars(solve(assignment, [slip])))
+        with pytest.raises(AssertionError, match="has been rounded"):
+            check("q1", vars(key) | {"line_forecast": round(key.line_forecast, -1)})
 
 
 def assert_gives_nothing_away(name, text):
@@ -225,7 +233,7 @@ def assert_gives_nothing_away(name, text):
     assert not re.search(
         r"SOLUTION|HIDDEN|hidden=True|import key|make_data|Rubric|Sample ans", text
     )
-    source = master.find(name).read_text(encoding="utf-8")
+    source = library.find(name).read_text(encoding="utf-8")
     answers = re.findall(r"^\s*(.+?)  # SOLUTION$", source, re.M)
     for block in re.findall(r"# BEGIN SOLUTION[ A-Z]*\n([^`]*?)# END SOLUTION", source):
         answers += [line.strip() for line in block.splitlines() if len(line.strip()) > 25]
@@ -287,6 +295,17 @@ def test_self_checks_work_in_a_real_kernel_after_renaming(tmp_path):
     assert list(tmp_path.glob("007_*.zip"))
 
 
+def test_run_all_reaches_the_end_of_an_unfinished_notebook(practised):
+    notebook = nbformat.read(practised / "hw2" / "hw2.ipynb", as_version=4)
+    [cell] = [cell for cell in notebook.cells if "drop = ..." in cell.source]
+    cell.source = "drop = guide[4] - guide[5]"  # while guide is still blank
+    nbclient.NotebookClient(notebook).execute(cwd=str(practised / "hw2"))
+    failed = [c for c in notebook.cells if any("ename" in out for out in c.get("outputs", []))]
+    assert failed == [cell]
+    assert "guide is not answered yet" in notebook.cells[-1].outputs[-1].data["text/plain"]
+    assert "scikit-learn" in notebook.cells[1].source
+
+
 def test_the_gradescope_zip_grades_the_shared_handout(tmp_path, capsys):
     main(["release", "hw1", "--out", str(tmp_path / "out")])
     assert "as public as the repository" in capsys.readouterr().out
@@ -298,7 +317,10 @@ def test_the_gradescope_zip_grades_the_shared_handout(tmp_path, capsys):
     subprocess.run(otter, cwd=tmp_path, check=True, capture_output=True)
     results = json.loads((tmp_path / "results.json").read_text())
     assert sum(test.get("score", 0) for test in results["tests"]) == 15
-    assert {test["visibility"] for test in results["tests"] if "score" in test} == {"hidden"}
+    marks = [test for test in results["tests"] if "score" in test]
+    assert {test["visibility"] for test in marks} == {"after_published"}
+    assert "Not right: The mean in the fixed window." in marks[0]["output"]
+    assert "key." not in json.dumps(results)
     with zipfile.ZipFile(tmp_path / "out" / "gradescope.zip") as archive:
         assert "files/lib/__init__.py" in archive.namelist()
         assert "statsmodels" in archive.read("environment.yml").decode()

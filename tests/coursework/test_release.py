@@ -1,24 +1,21 @@
 import json
+import os
+import subprocess
+import sys
+import zipfile
 
 import pytest
-from classroom import TINY, snapshot
+from classroom import CANVAS, TINY, snapshot
 from hypothesis import given
 from hypothesis import strategies as st
 
-from coursework import master, release
 from coursework.__main__ import main
+from coursework.assign import library, master, release
 from coursework.compare import close
+from coursework.folder import Folder
 from coursework.roster import read_roster
 
 ROSTER = "id,name\n007,Zoë Ash\nb.lee,Bo Lee\n"
-CANVAS = """\
-Student,ID,SIS User ID,SIS Login ID,Section,Quiz 1 (55),Current Score
-,,,,,Manual Posting,
-    Points Possible,,,,,10.00,(read only)
-"Ash, Zoë",4001,007,zash,Econ 1,9.00,90
-"Lee, Bo",4002,,blee,Econ 1,,
-"Student, Test",4999,,5f3a,Econ 1,,
-"""
 
 
 def edited(tmp_path, old, new):
@@ -41,6 +38,42 @@ def test_rosters_as_spreadsheets_save_them(tmp_path, content):
     (tmp_path / "roster.csv").write_bytes(content)
     students = read_roster(tmp_path / "roster.csv")
     assert [(s.id, s.name) for s in students] == [("007", "Zoë Ash"), ("b.lee", "Bo Lee")]
+
+
+@pytest.mark.parametrize(
+    ("roster", "expected"),
+    [
+        ("Student ID,Name\n007,Zoë Ash\n", "007"),
+        (  # Canvas, with the names split
+            "LastName,FirstName,ID,SIS User ID,SIS Login ID,Section\n"
+            "    Points Possible,,,,,\nAsh,Zoë,4001,007,zash,Econ 1\n"
+            "Student,Test,4999,,5f3a,Econ 1\n",
+            "4001",
+        ),
+        (
+            "First name,Last name,ID number,Email address\nZoë,Ash,007,z@example.org\n",
+            "007",
+        ),  # Moodle
+        ("First name,Surname,ID number,Email address\nZoë,Ash,,z@example.org\n", "z@example.org"),
+        ("Identifier,Full name,Status,Grade\nParticipant 88,Zoë Ash,Submitted,\n", "88"),
+        ('"Last Name"\t"First Name"\t"Username"\t"Student ID"\n"Ash"\t"Zoë"\t"zash"\t""\n', "zash"),
+        (  # Brightspace
+            "OrgDefinedId,Username,Last Name,First Name,End-of-Line Indicator\n"
+            "#007,#zash,Ash,Zoë,#\n",
+            "007",
+        ),
+    ],
+)
+def test_class_lists_as_each_lms_exports_them(tmp_path, roster, expected):
+    (tmp_path / "roster.csv").write_text(roster, encoding="utf-8")
+    [student] = read_roster(tmp_path / "roster.csv")
+    assert student.id == expected and student.name in ("Zoë Ash", "Ash, Zoë")
+
+
+def test_an_export_of_students_who_were_listed_by_hand_keeps_their_ids(release_tiny):
+    release_tiny(ROSTER)
+    students = Folder(release_tiny(CANVAS)).load().students
+    assert {s.id: s.canvas["ID"] for s in students} == {"007": "4001", "b.lee": "4002"}
 
 
 @pytest.mark.parametrize(
@@ -74,7 +107,7 @@ def test_a_bad_roster_is_refused_and_nothing_is_written(release_tiny, tmp_path, 
 def test_each_student_gets_their_own_data_and_nothing_secret(release_tiny):
     out = release_tiny(ROSTER)
     record = json.loads((out / "private" / "release.json").read_text(encoding="utf-8"))
-    assert record["format"] == 1
+    assert record["format"] == 2
     first, second = (out / "students" / name / "data.csv" for name in ("007", "b.lee"))
     assert first.read_text() != second.read_text()
     text = b"".join(snapshot(out / "students").values()).decode()
@@ -119,15 +152,15 @@ def test_a_changed_master_needs_update_and_spares_work_and_data(release_tiny, tm
 def test_a_folder_in_use_is_refused(release_tiny, tmp_path):
     out = release_tiny(ROSTER)
     with pytest.raises(ValueError, match="holds tiny"):
-        release_tiny(ROSTER, master.find("hw1"))
+        release_tiny(ROSTER, library.find("hw1"))
     with pytest.raises(ValueError, match="released with a roster"):
-        release.release(TINY, None, out)
+        release.release(str(TINY), None, out)
     with pytest.raises(ValueError, match="already holds other files"):
-        release.release(TINY, None, tmp_path)
+        release.release(str(TINY), None, tmp_path)
     with pytest.raises(ValueError, match="no release to update"):
-        release.release(TINY, None, tmp_path / "typo", update=True)
-    (out / "private" / "release.json").write_text('{"format": 2}')
-    with pytest.raises(ValueError, match="format 2"):
+        release.release(str(TINY), None, tmp_path / "typo", update=True)
+    (out / "private" / "release.json").write_text('{"format": 3}')
+    with pytest.raises(ValueError, match="format 3"):
         release_tiny(ROSTER)
 
 
@@ -142,29 +175,72 @@ def test_a_folder_in_use_is_refused(release_tiny, tmp_path):
         ("x.mean()", "x.maen()", "code fails: AttributeError"),
         ("name: q2", "name: q1", "a name of its own"),
         ("# IGNORE\n", "", "defines make_data"),
+        (
+            "## The mean\n",
+            '## The mean\n```python\n# IGNORE\nslips = {"Hm": ("x.sum", "x")}\n```\n',
+            "A slip of q1",
+        ),
         ("# END TESTS", "# END SOLUTION", "otter could not read"),
     ],
 )
 def test_a_faulty_master_is_refused(tmp_path, old, new, message):
     with pytest.raises(ValueError, match=message):
-        release.release(edited(tmp_path, old, new), None, tmp_path / "out")
+        release.release(str(edited(tmp_path, old, new)), None, tmp_path / "out")
     assert not (tmp_path / "out").exists()
 
 
 def test_new_starts_a_master_outside_the_repository_only(tmp_path, capsys):
     main(["new", "hw1", str(tmp_path)])
     assert "public solutions earn full marks" in capsys.readouterr().out
-    assert master.is_public(tmp_path / "hw1.md")
     with pytest.raises(SystemExit, match="already exists"):
         main(["new", "hw1", str(tmp_path)])
     with pytest.raises(SystemExit, match="inside the repository"):
-        main(["new", "hw1", str(master.REPOSITORY / "mine")])
-    (tmp_path / "hw1.md").write_text("Changed")
-    assert not master.is_public(tmp_path / "hw1.md")
+        main(["new", "hw1", str(library.REPOSITORY / "mine")])
+
+
+def test_a_private_master_that_the_public_solution_passes_is_refused(tmp_path):
+    source = library.start_private(library.find("hw1"), tmp_path)
+    text = source.read_text("utf-8").replace("Bikes in a heatwave", "Boats")
+    source.write_text(text.replace("< 2].mean()", "< 2.1].mean()"), "utf-8")
+    with pytest.raises(ValueError, match=r"public solution earns 1[56] of this master's 16"):
+        release.release(str(source), None, tmp_path / "out")
+    assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize("recorded", [True, False])  # format 1 did not record the master
+def test_an_update_never_swaps_the_public_master_for_a_private_one(
+    release_tiny, tmp_path, recorded
+):
+    source = library.start_private(library.find("hw2"), tmp_path)
+    source.write_text(
+        source.read_text("utf-8")
+        .replace("guide[3]  #", "guide[2]  #")
+        .replace('"guide[3]"', '"guide[2]"'),
+        "utf-8",
+    )
+    folder = Folder(release_tiny(ROSTER, source))
+    if not recorded:
+        folder.save(folder.load().model_copy(update={"private_master": None}))
+    before = snapshot(folder.root)
+    with pytest.raises(ValueError, match="released from a private master"):
+        release_tiny(ROSTER, "hw2", update=True)
+    assert snapshot(folder.root) == before
+    release_tiny(ROSTER, source, update=True)
+
+
+def test_files_are_utf8_under_any_locale(tmp_path):
+    source = edited(tmp_path, "The mean is positive.", "The mean is over 0 °C.")
+    source.write_text(source.read_text("utf-8").replace("of your data", "in °C"), "utf-8")
+    ascii_only = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
+    command = [sys.executable, "-m", "coursework", "release", source, "--out", tmp_path / "out"]
+    subprocess.run(command, env=os.environ | ascii_only, check=True, capture_output=True)
+    with zipfile.ZipFile(tmp_path / "out" / "gradescope.zip") as archive:
+        assert "in °C" in archive.read("tests/q1.py").decode("utf-8")
+    assert r"0 \xb0C" in (tmp_path / "out/handout/tests/q1.py").read_text("ascii")
 
 
 def test_a_master_may_be_a_notebook(tmp_path, tiny):
-    assert master.load(master.start_private(TINY, tmp_path / "tiny.ipynb")) == tiny
+    assert master.load(library.start_private(TINY, tmp_path / "tiny.ipynb")) == tiny
 
 
 @given(st.lists(st.floats(0.01, 1e9), min_size=2, max_size=5))

@@ -1,0 +1,1 @@
+"""Turn a master into handouts: for a class, for Gradescope, or for practice."""

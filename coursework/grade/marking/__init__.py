@@ -1,0 +1,1 @@
+"""The page on which the written answers are marked."""

@@ -1,0 +1,140 @@
+"""The record: everything that was ever handed in, scored, marked or decided.
+
+It is only ever added to. Even an undo is one more entry.
+"""
+
+import sqlite3
+import time
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from pydantic import BaseModel
+
+from coursework.grade.notebook import Notebook, Stamp
+from coursework.grade.scoring.results import Score
+
+TABLES = """
+CREATE TABLE IF NOT EXISTS runs (id INTEGER PRIMARY KEY, time TEXT, command TEXT);
+CREATE TABLE IF NOT EXISTS events (id INTEGER PRIMARY KEY, run INTEGER, kind TEXT, json TEXT);
+CREATE TABLE IF NOT EXISTS notebooks (work TEXT PRIMARY KEY, json TEXT);
+"""
+
+
+class Event(BaseModel):
+    pass
+
+
+class Seen(Event):
+    """A file was handed in."""
+
+    code: str  # how the instructor names it. The same file has the same code in every download.
+    path: str
+    source: str = ""  # the folder or zip that it was first seen in
+    work: str = ""  # a digest of its cells, if it is a notebook
+    stamp: Stamp = Stamp()
+    fault: str = ""  # why it cannot count. With ``work``, it is for another assignment.
+    untouched: bool = False
+    late: bool = False
+
+    def __str__(self) -> str:
+        return f"{self.path} [{self.code}]"
+
+
+class Credited(Event):
+    file: str
+    student: str
+    by_instructor: bool = False
+
+
+class Chosen(Event):
+    file: str
+
+
+class Withdrawn(Event):
+    file: str
+
+
+class Scored(Event):
+    student: str
+    work: str
+    fingerprint: str  # of all that the score depends on
+    score: Score | None = None
+    error: str = ""
+
+
+class Marked(Event):
+    """One cell of ``marks.csv``, and the work that the marker was looking at."""
+
+    student: str
+    work: str
+    column: str
+    value: str
+
+
+class Configured(Event):
+    name: str
+    value: str
+
+
+class Undone(Event):
+    run: int
+
+
+KINDS = {kind.__name__: kind for kind in Event.__subclasses__()}
+
+
+class Entry(NamedTuple):
+    id: int
+    run: int
+    event: Event
+
+
+class Record:
+    """SQLite, so that an interruption leaves no half entry, and two commands can run at once."""
+
+    def __init__(self, path: Path) -> None:
+        self.database = sqlite3.connect(path, timeout=60, check_same_thread=False)
+        self.database.executescript(TABLES)
+        self._entries: list[Entry] = []
+        self._notebooks: dict[str, Notebook] = {}
+
+    def entries(self) -> list[Entry]:
+        known = self._entries[-1].id if self._entries else 0
+        rows = self.database.execute("SELECT * FROM events WHERE id > ? ORDER BY id", [known])
+        for number, run, kind, text in rows.fetchall():
+            self._entries.append(Entry(number, run, KINDS[kind].model_validate_json(text)))
+        return self._entries
+
+    def runs(self) -> list[tuple[int, str, str]]:
+        return self.database.execute("SELECT * FROM runs ORDER BY id").fetchall()
+
+    def notebook(self, work: str) -> Notebook:
+        if work not in self._notebooks:
+            query = "SELECT json FROM notebooks WHERE work = ?"
+            [[text]] = self.database.execute(query, [work]).fetchall()
+            self._notebooks[work] = Notebook.model_validate_json(text)
+        return self._notebooks[work]
+
+
+class Run:
+    """What one command adds to the record. A command that adds nothing leaves no run."""
+
+    def __init__(self, record: Record, command: str) -> None:
+        self.database, self.command = record.database, command
+        self.number: int | None = None
+
+    def add(self, events: Iterable[Event], notebooks: Iterable[Notebook] = ()) -> None:
+        rows = [(type(event).__name__, event.model_dump_json()) for event in events]
+        if not rows:
+            return
+        with self.database as database:
+            run = [time.strftime("%Y-%m-%d %H:%M"), self.command]
+            self.number = (
+                self.number
+                or database.execute("INSERT INTO runs VALUES (NULL, ?, ?)", run).lastrowid
+            )
+            kept = [(notebook.work, notebook.model_dump_json()) for notebook in notebooks]
+            database.executemany("INSERT OR IGNORE INTO notebooks VALUES (?, ?)", kept)
+            entries = [(self.number, *row) for row in rows]
+            database.executemany("INSERT INTO events VALUES (NULL, ?, ?, ?)", entries)

@@ -1,0 +1,1 @@
+"""What the instructor, the students and the LMS get back."""

@@ -1,0 +1,88 @@
+"""Everything that deserves the instructor's look, with what to do about it."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from coursework.grade.owners import Owners
+from coursework.grade.record import Seen
+from coursework.grade.standing import Standing
+from coursework.grade.state import State
+
+# Most pressing first. Those from 'missing' on need no action, so a run only counts them.
+KINDS = ["held", "duplicate", "check owner", "not counted", "changed answer", "error", "corrupt"]
+KINDS += ["wrong assignment", "environment", "limit", "not in canvas.csv", "not in moodle.csv"]
+KINDS += ["another's notebook", "zero", "missing", "late", "no answer", "resubmitted", "unused"]
+
+
+class Problem(NamedTuple):
+    id: str
+    kind: str
+    detail: str
+
+
+def find_problems(state: State, standings: list[Standing], owners: Owners) -> list[Problem]:
+    problems = [Problem("", "held", _held(file, owners)) for file in state.held]
+    for row in standings:
+        found = [*_about_files(row, owners), *_about_marks(row)]
+        problems += [Problem(row.student.id, kind, detail) for kind, detail in found]
+    return problems
+
+
+def _held(file: Seen, owners: Owners) -> str:
+    verdict = owners.verdict(file)
+    facts = [f"{file} {verdict.doubt}"]
+    facts += [f"It {file.fault}"] if file.fault else []
+    facts += [f"It was handed out to {file.stamp.student}"] if file.stamp.student else []
+    facts += [f"Suggested owner: {verdict.suggestion}"] if verdict.suggestion else []
+    return ". ".join(facts)
+
+
+def _about_files(row: Standing, owners: Owners) -> Iterator[tuple[str, str]]:
+    def with_marks(file: Seen) -> str:
+        score = row.score_of(file.work)
+        return f"{file} from {file.source}" + (f" ({score.total:g} marks)" if score else "")
+
+    state, student = row.state, row.student.id
+    if not row.handed_in:
+        yield "missing", "no file was found"
+    if len(row.contenders) > 1:
+        yield "duplicate", f"choose one of {' or '.join(map(with_marks, row.contenders))}"
+    later = list(state.files)[state.choices[row.choice.code] :] if row.choice else []
+    for file in row.files:
+        error = state.errors.get((student, file.work))
+        if file not in row.usable:
+            kind = "wrong assignment" if file.work else "corrupt"
+            yield "unused" if row.file and not file.work else kind, f"{file} {file.fault}"
+        elif error:
+            yield "error", f"{file}: {error}"
+        elif row.file and file.work != row.work and file.code in later:
+            yield "not counted", f"{with_marks(file)} came after you chose {row.file}"
+        elif row.file and file.work != row.work:
+            yield "resubmitted", f"{row.file} counts, and not {with_marks(file)}"
+    if row.file:
+        verdict = owners.verdict(row.file)
+        if verdict.owner != student and not state.credits[row.file.code].by_instructor:
+            doubt = verdict.doubt or f"now matches {verdict.owner}"
+            yield "check owner", f"{row.file} {doubt}. It counts until you assign it"
+        if row.file.stamp.student not in (None, student):
+            yield "another's notebook", f"{row.file} was handed out to {row.file.stamp.student}"
+        if row.late:
+            yield "late", str(row.file)
+
+
+def _about_marks(row: Standing) -> Iterator[tuple[str, str]]:
+    for name, value in row.outdated.items():
+        yield "changed answer", f"{name} needs marking again. The earlier work had {value}"
+    if not (score := row.score):
+        return
+    for text in dict.fromkeys(score.stopped):
+        yield "limit", text
+    if score.environment and not score.perfect:
+        causes = "; ".join(score.environment)
+        yield "environment", f"marks may have been lost to the grader's environment: {causes}"
+    for name, text in row.writing.answers.items():
+        if not text and not row.marks.get(name):
+            fate = "counts 0" if row.points[name] == 0 else "needs a look: there is other text"
+            yield "no answer", f"{name} is blank in {row.file}, and {fate}"
+    if not score.total:
+        yield "zero", f"{row.file} earned no automatic marks"

@@ -1,0 +1,142 @@
+"""One slip costs once: credit for later work that is wrong only because of an earlier answer."""
+
+import ast
+import json
+import types
+from collections.abc import Callable
+from numbers import Number
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from coursework.assignment import Assignment, Slip
+from coursework.grade.scoring.attempts import Attempt
+from coursework.grade.scoring.running import Run
+from coursework.key import Key, solve
+from coursework.sandbox.inside.values import encode, recast
+
+
+class FollowThrough:
+    """Takes the tests that failed, in order, and remembers the mistakes behind those it refuses."""
+
+    def __init__(self, assignment: Assignment, key: Key, own: Run, cells: dict[int, str]) -> None:
+        self.assignment, self.key, self.own, self.cells = assignment, key, own, cells
+        self.wrong: dict[str, Any] = {}  # the student's value, or None if there is none
+        self.slips: list[Slip] = []
+        self.mended: Run | None = None
+        self.keys: dict[object, Key] = {}
+
+    def earns_credit(self, attempt: Attempt) -> bool:
+        # A second test of the same answer is no later work: it must not be given that answer.
+        is_new = bool(set(attempt.test.names) - set(self.wrong))
+        if is_new and self.wrong and self._passes_when_mended(attempt):
+            return True
+        given = self._given(attempt)
+        if not (attempt.readings and (given or self.slips)):
+            return False
+        # Numbers that are all typed in agree with each other just as well when they are copied.
+        if self.own.typed >= set(attempt.test.names) and self.own.typed & set(given):
+            return False
+        return attempt.passes(self._key(self.slips, given))
+
+    def charge(self, attempt: Attempt) -> Slip | None:
+        """Note a mistake that lost marks, and name it if it is one of the master's slips."""
+        given = self._given(attempt)
+        self.wrong = {name: attempt.values.get(name) for name in attempt.test.names} | self.wrong
+        for slip in attempt.question.slips if attempt.readings else []:
+            if slip not in self.slips and attempt.passes(self._key([*self.slips, slip], given)):
+                self.slips.append(slip)
+                return slip
+        return None
+
+    def _passes_when_mended(self, attempt: Attempt) -> bool:
+        """Run the student's notebook again, with right answers in place of the wrong ones."""
+        names = [name for name in self.wrong if hasattr(self.key, name)]
+        if not self.mended or self.mended.mend["names"] != names:
+            self.mended = Run(self.own.session, self.cells, _mend(self.assignment, self.key, names))
+        return Attempt.read(attempt.question, attempt.test, self.mended).passes(self.key)
+
+    def _given(self, attempt: Attempt) -> dict[str, Any]:
+        """The student's earlier wrong answers, where the solution can work from them."""
+        again = attempt.test.names if set(attempt.test.names) <= set(self.wrong) else []
+        given = {}
+        for name, value in self.wrong.items():
+            right = getattr(self.key, name, None)
+            if name in again or value is None or callable(value) != callable(right):
+                continue
+            usable = value if callable(value) else recast(value, right)
+            if callable(usable) or _is_finite(usable):
+                given[name] = usable
+        return given
+
+    def _key(self, slips: list[Slip], given: dict[str, Any]) -> Key:
+        """The solution as it comes out after these slips and answers."""
+        which = (tuple(slips), tuple(given))
+        if which not in self.keys:
+            results: dict[str, list[str]] = {name: [] for name in given}
+            noted = {n: _noting(v, results[n]) if callable(v) else v for n, v in given.items()}
+            key = solve(self.assignment, slips, noted)
+            # A function that always returns the same thing would make any later work trivial.
+            trivial = any(len(found) > 1 and len(set(found)) == 1 for found in results.values())
+            self.keys[which] = self.key if trivial else key
+        return self.keys[which]
+
+
+def _noting(function: Callable[..., Any], results: list[str]) -> Callable[..., Any]:
+    def noted(*args: Any, **kwargs: Any) -> Any:
+        result = function(*args, **kwargs)
+        if not _is_finite(result):
+            raise ValueError("The solution cannot work from this.")
+        results.append(json.dumps(result, default=encode))
+        return result
+
+    return noted
+
+
+def _is_finite(value: Any) -> bool:
+    """An infinity can hang linear algebra, and the solution runs with no time limit."""
+    try:
+        return bool(np.isfinite(np.asarray(value, dtype=float)).all())
+    except (TypeError, ValueError, OverflowError):
+        return False
+
+
+def _mend(assignment: Assignment, key: Key, names: list[str]) -> dict[str, Any]:
+    """What the sandbox needs to hold these answers right: their values, or else their code."""
+    statements = [s for cell in assignment.solution for s in ast.parse(cell).body]
+    values, needed, wanted = {}, set(), list(names)
+    for name in wanted:  # which grows as it goes
+        if _is_data(value := getattr(key, name, types)):
+            values[name] = value
+            continue
+        for statement in statements:
+            if name in _names_bound(statement) and statement not in needed:
+                needed.add(statement)
+                wanted += _names_used(statement)
+    source = "\n".join(ast.unparse(statement) for statement in statements if statement in needed)
+    return {"names": names, "values": values, "source": source}
+
+
+def _is_data(value: Any) -> bool:
+    if isinstance(value, list | tuple | dict):
+        return all(map(_is_data, value.values() if isinstance(value, dict) else value))
+    return isinstance(value, Number | str | np.generic | np.ndarray | pd.Series | pd.DataFrame)
+
+
+def _names_bound(statement: ast.stmt) -> set[str]:
+    if isinstance(statement, ast.FunctionDef | ast.ClassDef):
+        return {statement.name}
+    if isinstance(statement, ast.Import | ast.ImportFrom):
+        return {alias.asname or alias.name.partition(".")[0] for alias in statement.names}
+    names = [node for node in ast.walk(statement) if isinstance(node, ast.Name)]
+    return {node.id for node in names if isinstance(node.ctx, ast.Store)}
+
+
+def _names_used(statement: ast.stmt) -> set[str]:
+    """Without a function's own parameters and variables, which may share a later answer's name."""
+    nodes = list(ast.walk(statement))
+    names = [node for node in nodes if isinstance(node, ast.Name)]
+    own = {node.arg for node in nodes if isinstance(node, ast.arg)}
+    own |= {node.id for node in names if isinstance(node.ctx, ast.Store)}
+    return {node.id for node in names} - own

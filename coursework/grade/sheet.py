@@ -1,0 +1,138 @@
+"""``marks.csv``: the instructor's marks, as a spreadsheet that can be edited.
+
+Each row names the version of the record that it was written from. So only the cells that were
+changed count, they go to the work that the row was about, and an old copy erases nothing.
+"""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Callable
+from pathlib import Path
+
+from coursework.assignment import Assignment
+from coursework.grade.record import Marked
+from coursework.grade.standing import Standing
+from coursework.roster import Student, letters, spellings
+from coursework.rows import ROUNDED_ID, Row, loosely, plain, read_rows
+from coursework.storage import as_csv
+
+SYNONYMS = {"comments": "comment", "feedback": "comment", "note": "notes"}
+Standings = Callable[[int | None], dict[str, Standing]]  # at a version, or now
+
+
+def columns(assignment: Assignment) -> dict[str, bool]:
+    """Those that can be typed in, and whether each is there from the start."""
+    questions = {question.name: question.written for question in assignment.questions}
+    comments = {f"{name} comment": False for name, written in questions.items() if written}
+    return questions | comments | {"adjustment": True, "comment": True, "notes": False}
+
+
+def as_sheet(assignment: Assignment, standings: list[Standing]) -> bytes:
+    used = {column for row in standings for column, value in row.marks.items() if value}
+    used |= {name for row in standings for name in row.outdated}
+    shown = [name for name, always in columns(assignment).items() if always or name in used]
+    body = [
+        [row.student.id, row.student.name, *(row.marks.get(name, "") for name in shown)]
+        + [f"v{row.state.version}"]
+        for row in standings
+    ]
+    return as_csv([["id", "name", *shown, "version"], *body])
+
+
+def read_changes(
+    path: Path,
+    assignment: Assignment,
+    students: list[Student],
+    standings: Standings,
+    keep_unknown: bool = False,
+) -> list[Marked]:
+    rows = _rows(path, assignment, keep_unknown)
+    changes = []
+    for student_id, row in _by_student(rows, students, path).items():
+        version = re.fullmatch(r"v(\d+)", row.get("version", ""), re.I)
+        then, now = standings(version and int(version[1]))[student_id], standings(None)[student_id]
+        for column in filter(row.__contains__, columns(assignment)):
+            value = _value(row[column], column, assignment, f"{path}, {student_id}")
+            # Without a version, an empty cell may just be one that the file never had.
+            known = {plain(s.marks.get(column, "")) for s in (then, now) if s.work == then.work}
+            if value not in known and (value or version):
+                changes.append(
+                    Marked(student=student_id, work=then.work, column=column, value=value)
+                )
+    return changes
+
+
+def number(text: str, least: float, most: float) -> str:
+    """A mark in one spelling. Raises ``ValueError`` unless it is a number in this range."""
+    try:
+        value = float(text.replace(",", ".").replace("\N{MINUS SIGN}", "-"))
+    except ValueError:
+        value = math.nan
+    if not least <= value <= most:
+        raise ValueError(f"is {text!r}, and must be a number from {least:g} to {most:g}, or empty.")
+    return f"{value + 0:g}"
+
+
+def _value(text: str, column: str, assignment: Assignment, where: str) -> str:
+    text = re.sub(r"^'(?=[=+\-@])", "", text)
+    ranges = {question.name: (0.0, question.points) for question in assignment.questions}
+    ranges["adjustment"] = (-assignment.points, assignment.points)
+    try:
+        return number(text, *ranges[column]) if text and column in ranges else text
+    except ValueError as error:
+        raise ValueError(f"{where}: {column} {error}") from None
+
+
+def _rows(path: Path, assignment: Assignment, keep_unknown: bool) -> list[Row]:
+    rows = read_rows(path)
+    known = {name.lower(): name for name in ["id", "name", "version", *columns(assignment)]}
+    headings = list(rows[0]) if rows else []
+    known |= {other: name for other, name in SYNONYMS.items() if name not in headings}
+    if rows and "id" not in headings:
+        raise ValueError(f"{path} needs a column headed 'id'. It has: {', '.join(headings)}.")
+    unknown = [h for h in headings if h not in known and any(row[h] for row in rows)]
+    if unknown and not keep_unknown:
+        written = [question.name for question in assignment.questions if question.written]
+        raise ValueError(
+            f"{path} has a column {unknown[0]!r}, which would count for nothing. Marks go under a "
+            f"question's name, such as {(written or ['q1'])[0]}. Marks to add or take off (as -2) "
+            "go under 'adjustment', words for the student under 'comment', and your own under "
+            "'notes'."
+        )
+    renamed = [{known[h]: text for h, text in row.items() if h in known} for row in rows]
+    for row, new in zip(rows, renamed, strict=True):
+        if extra := [f"{heading}: {row[heading]}" for heading in unknown if row[heading]]:
+            new["notes"] = "; ".join(filter(None, [new.get("notes"), *extra]))
+    return renamed
+
+
+def _by_student(rows: list[Row], students: list[Student], path: Path) -> dict[str, Row]:
+    by_id, by_name = defaultdict(list), defaultdict(list)
+    for student in students:
+        by_id[loosely(student.id)].append(student)
+        for spelling in spellings(student.name):
+            by_name[spelling].append(student)
+    found: dict[str, Row] = {}
+    for row in rows:
+        if not row["id"]:
+            raise ValueError(f"{path} has a row with no id: {', '.join(row.values())}.")
+        # A spreadsheet drops leading zeros, and may round a long id.
+        named = by_name.get(letters(row.get("name", "")), [])
+        matches = named if ROUNDED_ID.fullmatch(row["id"]) else by_id[loosely(row["id"])]
+        if len(matches) > 1:
+            matches = [s for s in matches if s in named] or [
+                s for s in matches if s.id == row["id"]
+            ]
+        if len(matches) != 1:
+            raise ValueError(f"{path}: the id {row['id']!r} is not that of one known student.")
+        [student] = matches
+        if named and student not in named:
+            raise ValueError(
+                f"{path} has the id {row['id']} beside the name {row['name']!r}, but that id is "
+                f"{student.name}'s. Was one column sorted without the others? Undo that, or delete "
+                "the file to get it back as it was at the last run."
+            )
+        if found.setdefault(student.id, row) is not row:
+            raise ValueError(f"{path} has more than one row for {student.id}.")
+    return found

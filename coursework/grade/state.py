@@ -1,0 +1,70 @@
+"""What the record amounts to, once the runs that were undone are left out."""
+
+from collections import defaultdict
+
+from coursework.grade.record import (
+    Chosen,
+    Configured,
+    Credited,
+    Entry,
+    Event,
+    Marked,
+    Scored,
+    Seen,
+    Undone,
+    Withdrawn,
+)
+
+
+class State:
+    def __init__(self, entries: list[Entry]) -> None:
+        self.version = entries[-1].id if entries else 0
+        self.files: dict[str, Seen] = {}  # by code, in the order of their arrival
+        self.credits: dict[str, Credited] = {}  # by file
+        self.withdrawn: set[str] = set()
+        self.choices: dict[str, int] = {}  # file -> how many had arrived. The last one counts.
+        self.scores: dict[tuple[str, str], Scored] = {}  # by student and work
+        self.errors: dict[tuple[str, str], str] = {}
+        self.marks: dict[str, list[Marked]] = defaultdict(list)  # by student
+        self.settings: dict[str, str] = {}
+
+        self.undone: set[int] = set()
+        for _, run, event in reversed(entries):  # backwards, because an undo can be undone
+            if isinstance(event, Undone) and run not in self.undone:
+                self.undone.add(event.run)
+        for _, run, event in entries:
+            if run not in self.undone:
+                self._apply(event)
+
+        self.by_owner: dict[str | None, list[Seen]] = defaultdict(list)
+        for code, file in self.files.items():
+            self.by_owner[self.owner(code)].append(file)
+
+    def owner(self, code: str) -> str | None:
+        return self.credits[code].student if code in self.credits else None
+
+    @property
+    def held(self) -> list[Seen]:
+        return [file for file in self.by_owner[None] if file.code not in self.withdrawn]
+
+    def _apply(self, event: Event) -> None:
+        match event:
+            case Seen():
+                self.files.setdefault(event.code, event)
+            case Credited() if event.by_instructor or event.file not in self.credits:
+                self.credits[event.file] = event
+            case Chosen():
+                self.choices.pop(event.file, None)
+                self.choices[event.file] = len(self.files)
+                self.withdrawn.discard(event.file)
+            case Withdrawn():
+                self.choices.pop(event.file, None)
+                self.withdrawn.add(event.file)
+            case Scored():
+                self.errors[event.student, event.work] = event.error
+                if event.score:  # a run that fails leaves the earlier score standing
+                    self.scores[event.student, event.work] = event
+            case Marked():
+                self.marks[event.student].append(event)
+            case Configured():
+                self.settings[event.name] = event.value

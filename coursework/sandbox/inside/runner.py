@@ -1,0 +1,163 @@
+"""The program in the sandbox. Each line of JSON that it reads names a method of ``Runner``."""
+
+import ast
+import functools
+import gc
+import json
+import os
+import sys
+import types
+from pathlib import Path
+from typing import Any
+from unittest.mock import MagicMock
+
+gc.disable()  # while the packages load, which is most of the time that a notebook takes
+
+from IPython.core.interactiveshell import InteractiveShell  # noqa: E402
+from traitlets.config import Config  # noqa: E402
+
+from . import leniency, watch  # noqa: E402
+from .values import copied, decode, encode, recast  # noqa: E402
+
+Reply = dict[str, Any]
+
+
+def unwritten() -> None: ...
+
+
+def is_blank(value: Any) -> bool:
+    """Whether this is still the handout's ``...``, as a value or as a function's body."""
+    if isinstance(value, types.FunctionType):
+        code = value.__code__
+        return code.co_code == unwritten.__code__.co_code and code.co_consts == (None,)
+    return value is ...
+
+
+def describe(error: BaseException) -> Reply:
+    if isinstance(error, MemoryError):
+        return {"out_of_memory": True}
+    # Python 3.13 has a private kind of SyntaxError, whose name would puzzle a student.
+    kind = next(k.__name__ for k in type(error).__mro__ if not k.__name__.startswith("_"))
+    outside = isinstance(error, OSError | ImportError)
+    return {"error": kind, "message": str(error)[:300], "environment": outside}
+
+
+class Runner:
+    """IPython, so that magics work as they do in Jupyter, without the cost of a kernel."""
+
+    def __init__(self) -> None:
+        sys.modules["otter"] = MagicMock()  # self-checks and exports have no part in grading
+        shell: Any = InteractiveShell.instance(config=Config(HistoryManager={"enabled": False}))
+        shell.enable_matplotlib = lambda gui=None: (None, "agg")
+        shell.showtraceback = lambda *args, **kwargs: None
+        shell.user_ns.pop("open", None)  # IPython's own, which would hide the lenient one
+        self.shell, self.variables, self.fresh = shell, shell.user_ns, dict(shell.user_ns)
+        self.folder = Path.cwd()
+        self.moments: dict[str, dict[str, Any]] = {}
+        self.typed: dict[str, Any] = {}
+        self.missing: list[str] = []
+        leniency.find_data_anywhere(self.folder)
+
+    def limit(self, megabytes: int) -> Reply:
+        watch.cap_memory(megabytes)
+        return {}
+
+    def begin(self, files: dict[str, str], answers: list[str], mend: Reply) -> Reply:
+        """Start the notebook afresh. The answers named in ``mend`` are held at right values."""
+        os.chdir(self.folder)
+        for name, text in files.items():
+            Path(name).write_text(text, encoding="utf-8")
+        right = mend.get("values", {})
+        exec(mend.get("source", ""), right)
+        self.mended = {name: right[name] for name in mend.get("names", [])}
+        self.answers, self.answered = answers, set[str]()
+        self._become(self.fresh)
+        return {}
+
+    def run(self, source: str, moment: str, keep: bool) -> Reply:
+        """Run a cell, carrying on after an error. Keep the variables if it gave a new answer."""
+        errors = []
+        for statement in leniency.statements(self.shell.transform_cell(source)):
+            try:
+                self._execute(statement)
+            except MemoryError:
+                raise
+            except BaseException as error:
+                errors.append(describe(error))
+            self._mend(finished=False)
+        self._mend(finished=True)
+        if pyplot := sys.modules.get("matplotlib.pyplot"):
+            pyplot.close("all")
+        answered = {name for name in self.answers if not is_blank(self.variables.get(name, ...))}
+        if kept := keep or bool(answered - self.answered):
+            copies = {name: copied(self.variables[name]) for name in answered}
+            self.moments[moment] = self.variables | copies
+        self.answered |= answered
+        news = {"kept": kept, "answered": sorted(answered), "missing": self.missing}
+        return news | (errors[0] if errors else {})
+
+    def get(self, name: str, moment: str) -> Reply:
+        value = self.moments[moment].get(name)
+        if is_blank(value):
+            return {"blank": True}
+        if callable(value):
+            return {"function": True}
+        text = json.dumps(value, default=encode)
+        return {"value": value, "typed": self.typed.get(name) == text}
+
+    def call(self, name: str, moment: str, args: list[Any], kwargs: Reply) -> Reply:
+        self._become(self.moments[moment])  # for the other functions and variables that it uses
+        call = functools.partial(self.variables[name], *args, **kwargs)
+        return {"value": leniency.despite_missing_packages(call, self.missing)}
+
+    def _become(self, variables: dict[str, Any]) -> None:
+        self.variables.clear()
+        self.variables.update(variables)
+
+    def _execute(self, statement: ast.stmt | SyntaxError) -> None:
+        if isinstance(statement, SyntaxError):
+            raise statement
+        code = compile(ast.Module([statement], []), "cell", "exec")
+        before = dict(self.variables)
+        leniency.despite_missing_packages(lambda: exec(code, self.variables), self.missing)
+        if isinstance(statement, ast.Import | ast.ImportFrom):  # 'import nunpy as np' keeps NumPy
+            mocked = [name for name in before if isinstance(self.variables[name], MagicMock)]
+            self.variables.update({name: before[name] for name in mocked})
+        elif isinstance(statement, ast.Assign):
+            self._note_typed_numbers(statement)
+
+    def _note_typed_numbers(self, statement: ast.Assign) -> None:
+        names = [node for node in ast.walk(statement) if isinstance(node, ast.Name)]
+        used = [self.variables.get(n.id, sys) for n in names if isinstance(n.ctx, ast.Load)]
+        if all(isinstance(value, types.ModuleType) for value in used):
+            for name in {node.id for node in names}.intersection(self.answers):
+                self.typed[name] = json.dumps(self.variables.get(name), default=encode)
+
+    def _mend(self, finished: bool) -> None:
+        for name, right in self.mended.items():
+            own = self.variables.get(name, ...)
+            fitted = None if callable(right) or own is ... else recast(right, own)
+            if fitted is not None:
+                self.variables[name] = fitted
+            elif finished or own is ... or callable(right):  # else a list is still being filled
+                self.variables[name] = copied(right)
+
+
+def main() -> None:
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "w")
+    runner = Runner()
+    for stream in (0, 1, 2):  # whatever the notebook prints or asks goes nowhere
+        os.dup2(os.open(os.devnull, os.O_RDWR), stream)
+    gc.freeze()
+    gc.enable()
+    for line in requests:
+        try:
+            request = json.loads(line, object_hook=decode)
+            reply = json.dumps(getattr(runner, request.pop("do"))(**request), default=encode)
+        except BaseException as error:
+            reply = json.dumps(describe(error))
+        print(reply, file=replies, flush=True)
+
+
+if __name__ == "__main__":
+    main()

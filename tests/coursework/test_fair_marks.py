@@ -1,0 +1,148 @@
+"""One slip costs once, right work is not lost, and feedback says what went wrong."""
+
+import pytest
+from classroom import code_of, load, lost, marked, solved
+
+from coursework.compare import likely_slip
+
+MSE = "np.mean((y - predicted) ** 2)"
+
+
+def edited(name, *edits):
+    return code_of(solved(load(name), *edits))
+
+
+def failed(result):
+    return [c for checks in result.checks.values() for c in checks if c.points and not c.passed]
+
+
+@pytest.mark.parametrize(
+    ("name", "edits", "expected"),
+    [
+        ("hw4", [(MSE, f"np.sqrt({MSE})")], {"q1": 1}),
+        ("hw4", [(MSE, "np.maen((y - predicted) ** 2)")], {"q1": 1}),
+        ("hw4", [(MSE, "np.mean((y - predicted) ** 2")], {"q1": 1}),
+        ("hw4", [("def mse_of", "def mse_off")], {"q1": 1}),
+        ("hw4", [("100 * np.mean", "np.mean"), (")) ** 2  #", "))  #")], {"q1": 1, "q6": 2}),
+        ("hw4", [("np.argmin(cv_by_span)", "np.argmin(training_by_span)")], {"q5": 1}),
+        ("hw1", [("w=np.sqrt(weights)", "w=weights")], {"q5": 1}),
+        (
+            "hw1",
+            [("int(len(x) * span)", "round(len(x) * span)"), ("< 2].mean()", "< 1].mean()")],
+            {"q1": 1, "q2": 1},
+        ),
+        ("hw2", [("(1 - level) / 2", "0.025"), (".std(", ".var(")], {"q3": 1, "q5": 1}),
+        ("hw3", [("np.mean(bias**2)", "np.mean(bias) ** 2")], {"q3": 1}),
+        ("hw3", [("degree=2", "degree=1")], {"q1": 1}),  # in a helper that four questions use
+    ],
+)
+def test_one_slip_costs_once(name, edits, expected):
+    assert lost(name, edited(name, *edits)) == expected
+
+
+def test_later_work_that_is_right_given_the_earlier_answer_earns_its_marks():
+    # The wrong radius is worked out again, so mending the first one changes nothing.
+    wrong = "2 * radius_of(temp, 30, 0.25)"
+    edits = [("= radius_of(temp, 30, 0.25)", f"= {wrong}"), ("30, radius_hot)", f"30, {wrong})")]
+    assert lost("hw1", edited("hw1", *edits)) == {"q2": 1}
+
+
+def test_mending_keeps_the_type_that_the_students_code_expects():
+    edits = [
+        ("[cv_error(wind, power, fold, span) for span in spans]", "pd.Series(spans, index=spans)"),
+        ("spans[np.argmin(cv_by_span)]", "cv_by_span.idxmin()"),
+    ]
+    assert lost("hw4", edited("hw4", *edits)) == {"q5": 1}
+
+
+def test_follow_through_does_not_excuse_a_second_mistake():
+    edits = [(MSE, f"np.sqrt({MSE})"), ("wind < 7", "wind < 9")]
+    assert lost("hw4", edited("hw4", *edits)) == {"q1": 1, "q3": 2}
+
+
+def test_a_constant_function_does_not_make_later_answers_right():
+    code = ["def mse_of(y, predicted): return 1.0", "model_mse = [mse_of(1, 1)] * 4"]
+    assert marked("hw4", code).total == 0
+
+
+@pytest.mark.parametrize(
+    "edits",
+    [
+        [("line_forecast = lib", "import seaborn as sns\nsns.set_theme()\nline_forecast = lib")],
+        [("    q = int(", "    import seaborn.objects\n    q = int(")],
+        [("import lib", "from google.colab import drive\ndrive.mount('/content')\nimport lib")],
+        [("import numpy as np", "import nunpy as np")],
+        [
+            ("lib.Linear().fit(temp, hires).predict([30])[0]", "line.predict([[30]])[0]"),
+            (
+                "line_forecast = line",
+                "from sklearn.linear_model import LinearRegression\n"
+                "line = LinearRegression().fit(temp[:, None], hires)\nline_forecast = line",
+            ),
+        ],
+        *[
+            [("hires[np.abs(temp - 30) < 2]", f"{read}.query('28 < temp < 32').hires")]
+            for read in [
+                r"pd.read_csv(r'C:\Users\Ann\Downloads\bikes (1).csv')",
+                "pd.read_csv('/content/drive/MyDrive/' + 'bikes.csv')",
+                "pd.read_csv(open(__import__('pathlib').Path.home() / 'hw1' / 'bikes.csv'))",
+            ]
+        ],
+        [("corrected = hires.copy()", "radius_of = radius_hot = 0\ncorrected = hires.copy()")],
+        [("corrected = hires.copy()", "narrow_curve[:] = 0\ncorrected = hires.copy()")],
+    ],
+)
+def test_right_work_is_not_lost_to_a_habit(edits):
+    result = marked("hw1", edited("hw1", *edits))
+    reused = "radius_of = radius_hot" in edits[0][1]  # loess_at then fails for the student too
+    assert result.total == 16 - reused
+
+
+def test_a_name_can_be_reused_even_if_the_self_checks_were_deleted():
+    code = [cell for cell in edited("hw1") if not cell.startswith("grader")]
+    assert marked("hw1", [*code, "radius_of = line_forecast = temp = None"]).total == 16
+
+
+def test_the_environment_is_named_when_it_is_the_cause():
+    edit = ("hires[np.abs(temp - 30) < 2].mean()", "__import__('polars').mean(hires)")
+    result = marked("hw1", [*edited("hw1", edit), "open('my-notes.txt')"])
+    assert result.total == 15
+    assert result.environment[0] == "polars is not installed"
+    assert "my-notes.txt" in result.environment[1]
+
+
+def test_feedback_has_the_students_value_and_the_likely_slip():
+    edits = [
+        ("np.abs(temp - 30) < 2", "(temp - 30) < 2"),
+        (
+            "np.average(temp - 30, weights=hot_weights)",
+            "np.average(temp - 30, weights=hot_weights).round(1)",
+        ),
+        (
+            "line_shift = lib.Linear().fit(temp, corrected).predict([30])[0] - line_forecast",
+            "line_shift = ...",
+        ),
+    ]
+    window, offset, shift = failed(marked("hw1", edited("hw1", *edits)))
+    assert "absolute value" in window.remark
+    assert "has been rounded" in offset.remark
+    assert float(offset.yours["average_offset"]) == round(float(offset.right["average_offset"]), 1)
+    assert shift.remark == "line_shift is not answered."
+
+
+@pytest.mark.parametrize(
+    ("answer", "slip"),
+    [
+        ([4.1, 9.9], "has been rounded"),
+        ([-4.123, -9.876], "wrong sign"),
+        ([412.3, 987.6], "factor of 100"),
+        ([4.123**0.5, 9.876**0.5], "square root"),
+        ([9.876, 4.123], "wrong order"),
+        ([4.125, 9.87], "rounded on the way"),
+        (4.123, "should hold 2 value"),
+        ("4 and 10", "only numbers"),
+    ],
+)
+def test_slips_that_any_question_invites(answer, slip):
+    assert slip in likely_slip(answer, [4.123, 9.876])
+    assert likely_slip([1, 2], [4.123, 9.876]) == ""

@@ -1,0 +1,111 @@
+"""Whose a file is. The names are in the forms that each LMS gives to a bulk download."""
+
+import pytest
+
+from coursework.grade.owners import Owners
+from coursework.grade.record import Entry, Seen
+from coursework.grade.senders import sender_of
+from coursework.grade.state import State
+from coursework.roster import Student
+
+CLASS = [
+    Student(id="007", name="Zoë Ash"),
+    Student(id="101", name="Kim Wu"),
+    Student(id="2027", name="Kim Wu"),
+    Student(id="ann", name="Ann Roe"),
+    Student(id="bo_n", name="Bo Ng", aliases=["bng"], moodle="71"),
+    Student(id="4001", name="Poe, Max", canvas={"ID": "4001", "SIS Login ID": "mpoe"}),
+]
+AT = "attempt_2027-01-02-10-11-12"
+
+
+def verdicts(*files):
+    seen = [Seen(code=path, path=path, stamp={"student": stamp}) for path, stamp in files]
+    owners = Owners(CLASS, "hw1", State([Entry(1, 1, file) for file in seen]))
+    return [owners.verdict(file) for file in seen]
+
+
+@pytest.mark.parametrize(
+    ("file", "stamp", "owner"),
+    [
+        ("007.ipynb", None, "007"),
+        ("007.ipynb", "ann", "007"),
+        ("ANN (1).IPYNB", None, "ann"),
+        ("007/hw1_2027_01_02T16_59_36_123456.zip", None, "007"),
+        ("mpoe.ipynb", None, "4001"),
+        ("hw1.ipynb", "ann", "ann"),
+        ("hw1_007.ipynb", "007", "007"),
+        ("STAT 101 hw1.ipynb", "ann", "ann"),
+        ("STAT 101/hw1.ipynb", "ann", "ann"),
+        ("STAT_101_2027_hw1/ann.ipynb", None, "ann"),
+        ("STAT 101-hw1-5/Ann Roe_88_assignsubmission_file/hw1.ipynb", None, "ann"),
+        ("poemax_4001_2027_hw1-1.ipynb", None, "4001"),  # Canvas
+        ("poemax_LATE_4001_99_007.ipynb", "007", "4001"),
+        ("roeann_2027_5_hw1.ipynb", "ann", "ann"),
+        ("Zoe Ash_2027_assignsubmission_file_/hw1.ipynb", None, "007"),  # Moodle
+        ("Participant_71_assignsubmission_file/hw1.ipynb", "ann", "bo_n"),
+        (f"Week 1_ann_{AT}_hw1.ipynb", None, "ann"),  # Blackboard
+        (f"Week_1_bo_n_{AT}_hw1.ipynb", None, "bo_n"),
+        (f"Econ_2027_hw1_bng_{AT}_hw1.ipynb", None, "bo_n"),
+        (f"Hand in hw1.ipynb here_ann_{AT}_hw1.ipynb", "007", "ann"),
+        ("2027-1 - Ann Roe - Jan 1, 2027 1011 AM/hw1.ipynb", None, "ann"),  # Brightspace
+    ],
+)
+def test_an_exact_match_is_credited(file, stamp, owner):
+    assert verdicts((file, stamp))[0].owner == owner
+
+
+@pytest.mark.parametrize(
+    ("file", "stamp", "suggestion"),
+    [
+        ("monroegus_9999_123_hw1.ipynb", "ann", None),  # Roe is in Monroe
+        ("Gus Monroe_88_assignsubmission_file/hw1.ipynb", "ann", None),
+        ("poemax_9999_123_hw1.ipynb", None, None),  # a namesake, with another Canvas id
+        ("poemax_9999_123_hw1.ipynb", "4001", None),
+        (f"Week 1_u77_{AT}_hw1.ipynb", "ann", None),
+        (f"Econ_2027_hw1_u77_{AT}_hw1.ipynb", None, None),
+        ("anon_Ab3xY_123_hw1.ipynb", "ann", "ann"),
+        ("LATE_anon_12345_123_hw1.ipynb", "ann", "ann"),
+        ("Participant_88_assignsubmission_file/hw1.ipynb", "ann", "ann"),
+        ("STAT 101 hw1.ipynb", None, None),
+        ("STAT 101/hw1.ipynb", None, None),
+        ("101/hw1.ipynb", "ann", None),
+        ("stat_4001_2_hw1.ipynb", "ann", None),
+        ("Kim Wu_88_assignsubmission_file/hw1.ipynb", "2027", "2027"),
+        ("Kim Wu_88_assignsubmission_file/hw1.ipynb", "ann", None),
+        ("roeann_2027_5_hw1.ipynb", None, "ann"),
+        ("hw1_007.ipynb", None, "007"),
+        ("hw1_007.ipynb", "ann", None),
+        ("Bo Ng.ipynb", "ann", None),
+        ("7.ipynb", None, "007"),
+        ("007_and_ann.ipynb", None, None),
+        ("hw1_2027_01_02T16_59_36_123456.zip", None, None),
+    ],
+)
+def test_a_doubtful_file_is_held(file, stamp, suggestion):
+    [verdict] = verdicts((file, stamp))
+    assert (verdict.owner, verdict.suggestion) == (None, suggestion) and verdict.doubt
+
+
+@pytest.mark.parametrize(
+    "name", ["anon_a{}_5_hw1.ipynb", "Ann Roe_8{}_assignsubmission_file/a.ipynb"]
+)
+def test_two_senders_with_one_students_notebook_are_both_held(name):
+    found = verdicts((name.format(1), "ann"), (name.format(2), "ann"))
+    assert [(verdict.owner, verdict.suggestion) for verdict in found] == [(None, None)] * 2
+
+
+def test_a_blackboard_username_that_ends_in_anothers_is_held():
+    found = verdicts((f"Week 1_007_{AT}_a.ipynb", None), (f"Week 1_x_ann_{AT}_a.ipynb", "ann"))
+    assert [verdict.owner for verdict in found] == ["007", None]
+
+
+def test_brightspaces_times_are_ordered():
+    times = [
+        "Jan 9, 2027 1159 PM",
+        "Jan 10, 2027 1201 AM",
+        "Jan 10, 2027 105 AM",
+        "10 January, 2027 1:05 PM",
+    ]
+    orders = [sender_of(f"12-34 - Ann Roe - {time} - hw1.ipynb").order for time in times]
+    assert orders == sorted(set(orders))
