@@ -94,3 +94,9 @@ def test_an_endless_loop_can_be_stopped(python_page):
 
 def test_an_endless_loop_can_be_stopped_in_other_browsers(other_browser, bare_python):
     stops_and_starts_afresh(other_browser.goto(bare_python))
+
+
+def test_what_every_start_imports_is_already_compiled(python_page):
+    code = "import json; [module.__file__[-4:] for module in (json, np, np.random)]"
+    result = call(python_page, "page.exercise.run", check="", code=code)
+    assert result == {"printed": "['.pyc', '.pyc', '.pyc']\n"}

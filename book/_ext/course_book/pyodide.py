@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import zipfile
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -14,6 +15,7 @@ PINS = ROOT / "book" / "python"
 DOWNLOADS = ROOT / "_build" / "downloads"
 
 DENO = "deno==2.9.10"  # An npm client that pip can install, so that nobody needs Node.
+DENO_FILES = ["package.json", "deno.lock", "precompile.js", "precompile.py"]
 WHEELS = ["--platform", "pyemscripten_2026_0_wasm32", "--python-version", "3.14"]
 # Some web servers do not know that .mjs is JavaScript, and a browser then refuses it.
 RENAMED = {"pyodide.mjs": "pyodide.js", "pyodide.asm.mjs": "pyodide.asm.js"}
@@ -24,7 +26,7 @@ UNUSED_SUFFIXES = {".pyi", ".a", ".pxd"}
 
 def fetched() -> Path:
     """The folder of Pyodide's files and `packages.zip`. It is fetched again when a pin changes."""
-    recipe = [PINS / "deno.lock", PINS / "requirements.txt", Path(__file__)]
+    recipe = [*(PINS / name for name in [*DENO_FILES, "requirements.txt"]), Path(__file__)]
     digest = hashlib.sha256(b"".join(path.read_bytes() for path in recipe)).hexdigest()
     folder = DOWNLOADS / f"pyodide-{digest[:12]}"
     if not folder.exists():
@@ -34,6 +36,9 @@ def fetched() -> Path:
             (work / "done").mkdir()
             fetch_pyodide(work, work / "done")
             fetch_packages(work, work / "done" / "packages.zip")
+            # Where Deno cannot run Pyodide, the page only starts more slowly.
+            with suppress(subprocess.CalledProcessError):
+                deno(work, "run", "--allow-read", "--allow-write=done", "precompile.js")
             (work / "done").rename(folder)  # An interrupted fetch leaves nothing that looks whole.
     return folder
 
@@ -42,13 +47,9 @@ def fetch_pyodide(work: Path, output: Path) -> None:
     # Windows on ARM has no Deno of its own on PyPI, and runs the Intel one.
     platform = ["--platform", "win_amd64"] if os.name == "nt" else []
     pip("install", "--target", work / "deno", *platform, DENO)
-    deno = next(path for path in work.glob("deno/*/deno*") if path.name in ("deno", "deno.exe"))
-    for name in ("package.json", "deno.lock"):
+    for name in DENO_FILES:
         shutil.copy(PINS / name, work)
-    settings = {"DENO_DIR": str(work / "cache"), "DENO_NO_UPDATE_CHECK": "1", "NO_COLOR": "1"}
-    environment = {"DENO_TLS_CA_STORE": "system,mozilla", **os.environ, **settings}
-    command = [str(deno), "install", "--frozen"]
-    subprocess.run(command, cwd=work, env=environment, check=True, capture_output=True)
+    deno(work, "install", "--frozen")
     for name in [*RENAMED, *KEPT]:
         shutil.copyfile(work / "node_modules" / "pyodide" / name, output / RENAMED.get(name, name))
 
@@ -76,3 +77,11 @@ def pip(*arguments: object) -> None:
         "--only-binary=:all:",
     ]
     subprocess.run(command, check=True, capture_output=True)
+
+
+def deno(work: Path, *arguments: str) -> None:
+    program = next(path for path in work.glob("deno/*/deno*") if path.name in ("deno", "deno.exe"))
+    settings = {"DENO_DIR": str(work / "cache"), "DENO_NO_UPDATE_CHECK": "1", "NO_COLOR": "1"}
+    environment = {"DENO_TLS_CA_STORE": "system,mozilla", **os.environ, **settings}
+    command = [str(program), *arguments]
+    subprocess.run(command, cwd=work, env=environment, check=True, capture_output=True)
