@@ -23,8 +23,9 @@ print(json.dumps([[run(e["check"], e[k]) for k in ("starter", "solution")] for e
 
 
 @pytest.mark.parametrize("chapter", CHAPTERS)
-def test_each_solution_passes_and_each_starter_runs_but_does_not(chapter):
+def test_a_chapter_has_two_whose_solutions_pass_and_whose_starters_run_but_do_not(chapter):
     exercises = read_exercises(ROOT / f"{chapter}.ipynb")
+    assert len(exercises) >= 2
     process = subprocess.run(
         [sys.executable, "-c", RUN_WITH_NUMPY_ALONE],
         input=json.dumps([asdict(exercise) for exercise in exercises]),

@@ -17,6 +17,7 @@ FIXED = """
     requirements.in requirements.txt requirements-dev.in requirements-dev.txt _config.yml _toc.yml
     binder/postBuild binder/runtime.txt notebooks/.ruff.toml book/_static/**/*
     book/python/deno.lock book/python/package.json book/python/requirements.*
+    book/python/precompile.js book/python/precompile.py
     lib/py.typed lib/course.mplstyle lib/data/README.md
 """
 PACKAGES = ["lib", "coursework", "book/_ext/course_book", "book/python/page"]

@@ -12,6 +12,7 @@ from sphinx.application import Sphinx
 from sphinx.util import logging
 
 from course_book import pyodide
+from course_book.archive import course_files
 
 PACKAGES = [pyodide.ROOT / "lib", pyodide.PINS / "page"]
 
@@ -19,12 +20,11 @@ PACKAGES = [pyodide.ROOT / "lib", pyodide.PINS / "page"]
 def write_runtime(folder: Path) -> None:
     shutil.copytree(pyodide.fetched(), folder, dirs_exist_ok=True)
     with zipfile.ZipFile(folder / "lib.zip", "w") as archive:
-        for package in PACKAGES:
-            for path in sorted(package.rglob("*")):
-                name = path.relative_to(package.parent)
-                if path.is_file() and not any(p.startswith((".", "__pyc")) for p in name.parts):
-                    entry = zipfile.ZipInfo(name.as_posix())  # Undated, so its digest is stable.
-                    archive.writestr(entry, path.read_bytes(), zipfile.ZIP_DEFLATED)
+        for path in course_files(pyodide.ROOT, []):  # A stray file in lib stays unpublished.
+            for package in filter(path.is_relative_to, PACKAGES):
+                # The entry has no date, so that the archive's digest changes only with its code.
+                entry = zipfile.ZipInfo(path.relative_to(package.parent).as_posix())
+                archive.writestr(entry, path.read_bytes(), zipfile.ZIP_DEFLATED)
 
     files = {name: describe(folder / name) for name in [*pyodide.KEPT, "packages.zip", "lib.zip"]}
     manifest = {"version": files["pyodide.asm.wasm"]["digest"], "files": files}
