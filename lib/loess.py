@@ -83,9 +83,10 @@ class Loess(Model):
             fitted = np.take_along_axis(self.at_levels(samples).value, samples.level, axis=1)
             miss = np.abs(y - fitted)
             typical = samples.median(miss)
-            noisy = typical[:, 0] > rounding[:, 0]  # the others fit most rows exactly, and stop
-            robustness[noisy] = kernels.bisquare(miss[noisy] / (6 * typical[noisy]))
-            samples = samples.reweighted(robustness.copy())
+            exact = typical <= rounding  # most rows are on the curve, so the weights stay
+            u = miss / np.where(exact, np.inf, 6 * typical)
+            robustness = np.where(exact, robustness, kernels.bisquare(u))
+            samples = samples.reweighted(robustness)
         return samples
 
     @property

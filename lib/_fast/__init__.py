@@ -6,10 +6,13 @@ model's own definition still gives the same weights, so an edit to the definitio
 =================  ================================================================================
 ``shortcuts``      What can be declared: bins, a fixed window, or the nearest rows
 ``totals``         Tied rows collapse into totals, and a resample is just another line of totals
-``direct``         The definition, for many windows at once
-``blocks``         For long windows: a kernel that is a polynomial needs only sums of powers of x
-``running_sums``   Those sums, from any row to any other
+``direct``         The definition, for many windows at once. It serves any kernel
+``batches``        For short windows in many resamples: matrix products
+``blocks``         For long windows: sums of powers of x, from ``pieces`` and ``running_sums``
 =================  ================================================================================
+
+The last two need one of the kernels in ``polynomials``, and end in ``normal_equations``. Wherever
+that would lose digits, they leave the fit to ``direct``.
 """
 
 from typing import Any

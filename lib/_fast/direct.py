@@ -11,7 +11,7 @@ from lib.kernels import Kernel, weigh
 from lib.least_squares import uncorrelated_terms
 
 
-class Windows(NamedTuple):
+class Fits(NamedTuple):
     """One entry for each fit. Its window holds that sample's levels ``start:stop``."""
 
     sample: Integers
@@ -23,7 +23,7 @@ class Windows(NamedTuple):
 
 def fit(
     totals: Totals,
-    windows: Windows,
+    windows: Fits,
     kernel: Kernel,
     degree: int,
     without: tuple[Floats, Floats] | None = None,

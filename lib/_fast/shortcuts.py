@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lib._fast import blocks, direct
-from lib._fast.totals import CELLS, Estimate, Totals, add_up, chunks, search
+from lib._fast import batches, blocks, direct
+from lib._fast.polynomials import as_polynomial
+from lib._fast.totals import CELLS, Estimate, Totals, Windows, add_up, chunks, search
 from lib._inputs.arrays import Floats, Integers, Mask
 from lib._inputs.samples import Samples
 from lib.kernels import ON_THE_RADIUS, Kernel
@@ -48,7 +49,7 @@ class Shortcut(ABC):
         low, high = x[near > 0].min(), x[near > 0].max()
         angle = np.arccos(((2 * np.append(x, x0) - low - high) / (high - low or 1)).clip(-1, 1))
         design = np.cos(np.outer(angle, np.arange(self.degree + 1)))
-        return x, x0, weights, root * (design[-1] @ np.linalg.pinv(root[:, None] * design[:-1]))
+        return x, x0, weights, root * np.linalg.lstsq(design[:-1].T * root, design[-1])[0]
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,7 +78,7 @@ class Bins(Shortcut):
         low, high = self.limits
         width = (high - low) / (len(self.dividers) + 1)
         inside = (1 - np.cos(np.linspace(0.05, 3.1, 2 * self.degree + 8))) / 2
-        x, x0 = low + width * np.append(inside, [1.1, 1.6]), low + 0.47 * width
+        x, x0 = low + width * np.append(inside, 1.002), low + 0.47 * width
         return x, x0, 1.0 * (self.dividers.searchsorted(x) == self.dividers.searchsorted(x0))
 
 
@@ -95,20 +96,23 @@ class Window(Shortcut):
         return self._fit_within(totals, x0, self._radius(totals, x0))
 
     def _fit_within(self, totals: Totals, x0: Floats, radius: Floats) -> Floats:
-        polynomial = blocks.as_polynomial(self.kernel)
+        """Try the route that suits the sizes. What it leaves unsettled is fitted directly."""
+        polynomial = as_polynomial(self.kernel)
         start, stop = _bounds(totals.x, x0, radius)
-        x0 = np.broadcast_to(x0, (len(totals.x), x0.shape[1]))
-        results = np.full((4, *radius.shape), np.nan)
-        shared = len(totals.x) == 1
-        if polynomial and (shared or (stop[0] - start[0]).sum(dtype=float) > 4 * CELLS):
-            for i in range(len(totals.x)):  # samples that share their x go together
-                lines = slice(None) if shared else slice(i, i + 1)
-                windows = blocks.Windows(x0[i], radius[lines], start[lines], stop[lines])
-                blocks.fit(totals.cut(lines), windows, polynomial, self.degree, results[:, lines])
+        if polynomial and len(totals.x) == 1:
+            windows = Windows(x0[0], radius, start, stop)
+            route = batches.fit if batches.pays(totals, windows, polynomial) else blocks.fit
+            results = route(totals, windows, polynomial, self.degree)
+        elif polynomial and (stop[0] - start[0]).sum(dtype=float) > 4 * CELLS:  # long samples go one by one
+            x0 = np.broadcast_to(x0, radius.shape)
+            lines = (slice(i, i + 1) for i in range(len(x0)))
+            return np.hstack([self._fit_within(totals.cut(i), x0[i], radius[i]) for i in lines])
+        else:
+            results = np.full((4, *radius.shape), np.nan)
         left = np.isnan(results[0])
         if left.any():
             x0 = np.broadcast_to(x0, radius.shape)
-            rest = direct.Windows(left.nonzero()[0], *(a[left] for a in (x0, radius, start, stop)))
+            rest = direct.Fits(left.nonzero()[0], *(a[left] for a in (x0, radius, start, stop)))
             results[:, left] = direct.fit(
                 totals, rest, polynomial.weight if polynomial else self.kernel, self.degree
             )
@@ -123,7 +127,7 @@ class Window(Shortcut):
         if unsafe.any():
             level = samples.level[0, unsafe]
             x0, radius = totals.x[0, level], radius[0, level]
-            windows = direct.Windows(0 * level, x0, radius, *_bounds(totals.x, x0, radius))
+            windows = direct.Fits(0 * level, x0, radius, *_bounds(totals.x, x0, radius))
             own = samples.weights[0, unsafe], samples.y[0, unsafe] - centre
             predictions[unsafe] = direct.fit(totals, windows, self.kernel, self.degree, own)[0]
         return predictions + centre, np.isnan(predictions) & (samples.robustness is not None)

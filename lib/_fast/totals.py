@@ -34,6 +34,24 @@ class Totals(NamedTuple):
         return Totals(x, *(None if a is None else a[samples, levels] for a in self[1:]))  # type: ignore[arg-type]
 
 
+class Windows(NamedTuple):
+    """Ascending targets, and by sample and target the radius and the levels ``start:stop``."""
+
+    x0: Floats
+    radius: Floats
+    start: Integers
+    stop: Integers
+
+    @property
+    def length(self) -> Floats:
+        """As floats, since their sums can overflow the 32-bit integers of the published page."""
+        return np.subtract(self.stop, self.start, dtype=float)
+
+    def cut(self, samples: slice, targets: slice) -> "Windows":
+        part = samples, targets
+        return Windows(self.x0[targets], self.radius[part], self.start[part], self.stop[part])
+
+
 _already: WeakKeyDictionary[Samples, tuple[Totals, float]] = WeakKeyDictionary()
 
 
@@ -63,9 +81,9 @@ def add_up(samples: Samples, noise: Floats | None) -> tuple[Totals, float]:
     return totals, centre
 
 
-def chunks(count: int, cells_each: int) -> list[slice]:
+def chunks(count: int, cells_each: int, cells: int = CELLS) -> list[slice]:
     """Slices that cover `count` items, a cacheful at a time."""
-    step = max(1, CELLS // max(cells_each, 1))
+    step = max(1, cells // max(cells_each, 1))
     return [slice(start, start + step) for start in range(0, count, step)]
 
 

@@ -131,3 +131,42 @@ def test_a_readers_own_labels_stay():
     ax.set_xlabel("Time (ms)")
     lib.plot_data(TIMES, ACCEL, ax=ax)
     assert (ax.get_xlabel(), ax.get_ylabel()) == ("Time (ms)", "accel")
+
+
+@pytest.mark.parametrize("text", ["From $5 to $10", "$_$", "Pay ($) at 5% ($)", r"$\nonsense$"])
+def test_dollar_signs_stay_text(text):
+    class Named(lib.Linear):
+        label = text
+
+    fit, shown = Named().fit(TIMES.rename(text), ACCEL.rename(text)), text.replace("$", r"\$")
+    study = lib.simulate(WAVE, Named(), n=20, n_rep=3, rng=1)
+    band = lib.bootstrap_band(fit, n_boot=5, rng=1)
+    figures = [
+        *(plot(fit) for plot in (lib.plot_fit, lib.plot_residuals)),
+        *(plot(study) for plot in (lib.plot_curves, lib.plot_errors)),
+        lib.plot_fit(fit, label=text),
+        lib.plot_band(band),
+        lib.plot_band(band, label=text),
+        lib.plot_coverage(lib.coverage(WAVE, Named(), n=20, n_rep=2, n_boot=5, rng=1)),
+    ]
+    for ax in figures:
+        ax.figure.draw_without_rendering()
+        assert any(shown in t for t in legend(ax) + [t.get_text() for t in ax.get_yticklabels()])
+
+
+def test_a_label_may_still_be_mathematics():
+    assert legend(lib.plot_fit(lib.Linear().fit(TIMES, ACCEL), label=r"$\hat m$")) == [r"$\hat m$"]
+
+
+def test_durations_are_drawn_in_days():
+    fit = lib.Regressogram().fit(pd.to_timedelta(TIMES, "D"), ACCEL)
+    band = lib.bootstrap_band(fit, n_boot=9, rng=1)
+    for ax in lib.plot_fit(fit), lib.plot_band(band), lib.plot_residuals(fit):
+        assert ax.get_xlabel() == "times (days)"
+        assert ax.lines[0].get_xdata().max() == pytest.approx(TIMES.max())
+
+
+@pytest.mark.parametrize("name", ["band", "curves", "errors", "scores", "coverage"])
+def test_the_wrong_kind_of_result_is_named(name):
+    with pytest.raises(ValueError, match=r"must be a \w+, from lib\..*; got Fit"):
+        getattr(lib, f"plot_{name}")(lib.Linear().fit(TIMES, ACCEL))

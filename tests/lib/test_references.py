@@ -1,5 +1,6 @@
-"""lib against R, statsmodels, pandas and published figures."""
+"""lib against R, statsmodels, pandas and brute force."""
 
+import json
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +13,7 @@ import lib
 
 REFERENCE = Path(__file__).parents[1] / "reference"
 R_DATA, R_ANSWERS = (pd.read_csv(REFERENCE / name) for name in ("r-data.csv", "r-loess.csv"))
+BRUTE_FORCE = json.loads((REFERENCE / "wages.json").read_text("utf-8"))  # from wages.py
 WAGES, CRASH = lib.load_dataset("wages"), lib.load_dataset("mcycle")
 SCHOOL, WAGE = WAGES["school"], WAGES["wage"]
 
@@ -69,49 +71,43 @@ def test_bins_are_those_of_pandas_cut(x, y, bins):
         assert_allclose(lines[part.index], line(part), atol=1e-8)
 
 
-@pytest.mark.parametrize(
-    "span, expected",
-    [
-        (4, [4.659647, 4.179712, 4.421497, 5.836493, 7.317304, 8.217691, 9.224998]),
-        (0.75, [6.650069, 3.971430, 4.218734, 5.668354, 7.503223, 8.076881, 8.382935]),
-        (0.4, [6.488010, 3.908904, 4.146262, 5.668354, 7.350794, 8.094252, 8.261792]),
-    ],
-)
+@pytest.mark.parametrize("span, expected", BRUTE_FORCE["curves"].items())
 def test_wage_curves(span, expected):
-    fit = lib.Loess(span).fit(SCHOOL, WAGE)
-    assert_allclose(fit.predict([3, 8, 9, 12, 14, 15, 16]), expected, atol=6e-7, rtol=0)
+    assert_allclose(lib.Loess(float(span)).fit(SCHOOL, WAGE).predict(range(3, 17)), expected, 1e-9)
 
 
 def test_wage_fit_table():
     models = lib.Linear(), lib.Regressogram(3), lib.Piecewise(3), lib.LocalRegression(0.5)
     table = lib.fit_table(model.fit(SCHOOL, WAGE) for model in models)
-    assert_allclose(table["mse"], [9.8317000801, 10.2704846238, 9.7303068550, 9.7084825177], 1e-10)
-    assert_allclose(table["mape"][:3], [73.2747497655, 75.8793062602, 72.8193603760], 1e-10)
+    expected = pd.DataFrame(BRUTE_FORCE["line, 3 bins, 3 lines, every level"])
+    assert_allclose(table[["mse", "mape"]], expected, 1e-10)
     assert_allclose(table["df"], [2, 3, 6, 14])
 
 
-@pytest.mark.parametrize(
-    "span, width", [(4, 0.39), (1, 0.41), (0.75, 0.58), (0.5, 0.62), (0.4, 0.66), (0.1, 0.75)]
-)
+@pytest.mark.parametrize("span, width", BRUTE_FORCE["band widths"].items())
 def test_wage_band_widths(span, width):
-    band = lib.bootstrap_band(lib.Loess(span).fit(SCHOOL, WAGE), range(8, 16), n_boot=10_000, rng=1)
+    fit = lib.Loess(float(span)).fit(SCHOOL, WAGE)
+    band = lib.bootstrap_band(fit, range(8, 16), n_boot=10_000, rng=1)
     assert band.width.mean() == pytest.approx(width, abs=0.015)
 
 
-@pytest.mark.parametrize(
-    "n, bias2, variance",
-    [
-        (300, [0.040, 0.009], [0.126, 0.307]),
-        (1000, [0.042, 0.011], [0.028, 0.066]),
-        (1500, [0.043, 0.012], [0.014, 0.034]),
-    ],
-)
-def test_wage_bias_and_variance(n, bias2, variance):
-    population, models = lib.FinitePopulation(SCHOOL, WAGE), [lib.Loess(4), lib.Loess(0.5)]
-    table = lib.simulate(population, models, n=n, n_rep=4000, at=range(8, 16), rng=1).summary()
-    for name, expected in ("bias2", bias2), ("variance", variance):
-        rounding = 0.0005
-        assert (abs(table[name] - expected) < 4 * table[f"{name}_se"] + rounding).all()
+@pytest.mark.parametrize("expected", BRUTE_FORCE["errors"])
+def test_wage_bias_and_variance(expected):
+    population, model = lib.FinitePopulation(SCHOOL, WAGE), lib.Loess(expected["span"])
+    study = lib.simulate(population, model, n=expected["n"], n_rep=4000, at=range(8, 16), rng=1)
+    found = study.summary().iloc[0]
+    for name in "bias2", "variance":
+        chance = np.hypot(found[f"{name}_se"], expected[f"{name}_se"])
+        assert abs(found[name] - expected[name]) < 4 * chance
+
+
+@pytest.mark.parametrize("degree", [1, 3])
+@pytest.mark.parametrize("weighted", [False, True])
+def test_uneven_standard_errors_equal_statsmodels_hc2(degree, weighted):
+    weights, design = (1 + WAGES["exper"]) ** weighted, np.vander(SCHOOL - 10, degree + 1)
+    expected = sm.WLS(WAGE, design, weights).fit(cov_type="HC2").get_prediction().se_mean
+    fit = lib.Polynomial(degree).fit(SCHOOL, WAGE, weights)
+    assert_allclose(fit.standard_error(SCHOOL, uneven=True), expected, rtol=1e-8)
 
 
 def test_metrics_by_hand():

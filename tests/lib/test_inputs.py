@@ -7,6 +7,7 @@ import sys
 from decimal import Decimal
 from pathlib import Path
 
+import brute_force
 import numpy as np
 import pandas as pd
 import pytest
@@ -261,9 +262,73 @@ def test_a_fit_does_not_change_with_the_arrays_it_was_given():
     assert_array_equal(fit.fitted, lib.Loess().fit(X, Y).fitted)
 
 
-def test_the_statistics_load_no_plotting_or_widgets():
-    code = (
-        "import lib, sys; lib.Loess, lib.coverage, lib.select_span, lib.fit_table;"
-        "print({'matplotlib', 'ipywidgets', 'statsmodels'} & set(sys.modules))"
-    )
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+def test_the_statistics_run_with_numpy_alone():
+    code = """
+import datetime, sys
+sys.modules.update(dict.fromkeys(["pandas", "matplotlib", "scipy", "statsmodels", "IPython"]))
+import lib
+x = [datetime.date(2024, 1, day) for day in range(1, 31)]
+choice = lib.select_span(x, [day.day % 7 for day in x], block=3)
+fit = choice.model.fit([*x, None], [*range(30), 1.5])
+lib.bootstrap_band(lib.Loess().fit(x, [day.day % 7 for day in x]), ["2024-01-09"], rng=1)
+repr([choice, fit, lib.coverage, lib.fit_table, lib.mse([1], [2])])
+print(fit.predict("2024-01-09").round(9))
+"""
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[8.]"
+
+
+def test_series_that_lost_different_rows_are_not_paired():
+    table = pd.DataFrame({"x": X, "y": Y}, dtype=float)
+    table.loc[3, "x"] = table.loc[9, "y"] = np.nan
+    x, y = table["x"].dropna(), table["y"].dropna()
+    calls = lib.Loess().fit, lib.mse, lib.select_span, lib.FinitePopulation, lib.plot_data
+    for call in *calls, lambda a, b: lib.Loess().fit(X[1:], a, weights=b):
+        with pytest.raises(ValueError, match="labels that only partly agree, first at position 3"):
+            call(x, y)
+
+
+DURATIONS = pd.to_timedelta(X, "D")
+
+
+@every_model
+@pytest.mark.parametrize(
+    "durations",
+    [
+        DURATIONS,
+        pd.Series(DURATIONS),
+        list(DURATIONS),
+        DURATIONS.to_pytimedelta(),
+        X.astype("m8[D]"),
+    ],
+)
+def test_durations_behave_like_days(model, durations):
+    fit, in_days = model.fit(durations, Y), model.fit(X, Y)
+    assert_allclose(fit.predict(durations), in_days.fitted)
+    assert_allclose(fit.predict(datetime.timedelta(hours=36)), in_days.predict(1.5))
+    assert_allclose(fit.grid() / np.timedelta64(1, "D"), in_days.grid())
+
+
+@pytest.mark.parametrize("zone", [None, "Asia/Tokyo"])
+def test_a_results_own_dates_are_accepted_back(zone):
+    dates = DATES.tz_localize(zone)
+    fit = lib.Loess().fit(dates, Y)
+    band = lib.bootstrap_band(fit, n_boot=5, rng=1)
+    frame = band.to_frame()
+    for at in band.x, list(band.x), frame["x"], frame[["x"]], list(frame["x"]):
+        assert_allclose(fit.predict(at), band.estimate)
+    assert_allclose(fit.predict(band.x[3]), band.estimate[3])
+    population = lib.FinitePopulation(dates[:9], Y[:9])
+    for study in lib.simulate, lib.coverage:
+        at = study(population, lib.Linear(), n=8, n_rep=3, rng=1).by_point()["x"][:9]
+        assert_allclose(fit.predict(at), fit.fitted[:9])
+
+
+@pytest.mark.parametrize("shape", brute_force.SHAPES)
+@pytest.mark.parametrize("n", [28, 3000])
+def test_the_grid_passes_over_neither_the_rows_nor_the_gaps(shape, n):
+    x, y = brute_force.example(shape, n)
+    grid = lib.Loess().fit(x, y).grid()
+    assert (grid[0], grid[-1]) == (x.min(), x.max()) and (np.diff(grid) > 0).all()
+    assert np.histogram(np.unique(x), grid)[0].max() <= max(6, n / 10)
+    assert np.diff(grid).max() <= np.ptp(x) / 49
+    assert shape != "even" or np.allclose(grid, np.linspace(x.min(), x.max(), 100))

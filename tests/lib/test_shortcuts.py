@@ -1,0 +1,222 @@
+"""Each shortcut, forced, against the plain definition; and the door that they sit behind."""
+
+import shutil
+import subprocess
+import sys
+import tracemalloc
+from pathlib import Path
+
+import brute_force
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose
+
+import lib
+from lib import _fast, kernels
+from lib._fast import batches, blocks, direct, running_sums
+from lib._inputs.data import Data
+from lib._inputs.samples import Samples
+
+
+def compare(model, shape, n, count=1, size=None, targets=12, noisy=True):
+    """Fit `count` samples at once, and check some of them against the definition."""
+    x, y = brute_force.example(shape, n)
+    rng = np.random.default_rng(1)
+    data = Data(x, y, rng.uniform(0.5, 2, n))
+    samples = Samples(data, rng.integers(n, size=(count, size or n)))
+    x0 = np.unique(np.quantile(x, np.linspace(0, 1, targets), method="nearest"))[None]
+    noise, model = rng.uniform(1, 2, n) if noisy else None, model.over(data.limits)
+    some = slice(None, None, 1 + targets // 12)
+    quick = np.array(_fast.shortcut_for(model).estimate(samples, x0, noise))[:, -2:, some]
+    plain = np.array(model.by_definition(samples.part(slice(-2, None)), x0[:, some], noise))
+    known = ~np.isnan(plain[0])
+    assert (np.isnan(quick[0]) == ~known).all()
+    for field in 0, 2, 3:
+        assert_allclose(quick[field][known], plain[field][known], rtol=1e-7, atol=1e-8)
+    has_row = known & (plain[1] != 0)
+    assert_allclose(quick[1][has_row], plain[1][has_row], rtol=1e-7, atol=1e-9)
+
+
+@pytest.fixture
+def calls(monkeypatch):
+    """Watch a function, and return the list that gets its arguments."""
+
+    def watch(owner, name):
+        seen, real = [], getattr(owner, name)
+        monkeypatch.setattr(owner, name, lambda *a, **k: seen.append(a) or real(*a, **k))
+        return seen
+
+    return watch
+
+
+@pytest.mark.parametrize(
+    "route, options",
+    [
+        ((direct, "fit"), {"n": 40}),
+        ((direct, "fit"), {"n": 5000, "count": 30, "size": 50}),
+        ((batches, "fit"), {"n": 150, "count": 20, "noisy": False}),
+        ((running_sums.RunningSums, "_level_by_level"), {"n": 3000, "targets": 3000}),
+        ((running_sums.RunningSums, "_level_by_level"), {"n": 900, "count": 40, "targets": 900}),
+        ((running_sums.RunningSums, "_between"), {"n": 9000, "count": 15}),
+        ((blocks, "_fit_block"), {"n": 20_000, "count": 2, "size": 2000, "targets": 400}),
+    ],
+    ids=["direct", "own x", "batch", "one sample", "many targets", "many samples", "long own x"],
+)
+@pytest.mark.parametrize("shape", ["even", "very skewed", "tightly clustered", "tied"])
+def test_each_route_equals_the_definition(route, options, shape, calls):
+    used = calls(*route)
+    compare(lib.Loess(0.6), shape, **options)
+    assert used
+
+
+@pytest.mark.parametrize("shape", brute_force.SHAPES)
+@pytest.mark.parametrize("span", [0.1, 0.5, 0.75])
+def test_cutting_into_pieces_leaves_little_to_fit_directly(shape, span, calls):
+    """Work in the direct route grows with the square of the rows, so it must stay rare."""
+    left_over = calls(direct, "fit")
+    assert np.isfinite(lib.Loess(span).fit(*brute_force.example(shape, 50_000)).fitted).all()
+    assert sum((fits.stop - fits.start).sum() for _, fits, *_ in left_over) < 30 * 50_000
+
+
+def test_one_wild_row_does_not_spoil_standard_errors_far_from_it():
+    x, y = brute_force.example("even", 5000)
+    samples, noise = Samples(Data(x, y)), np.where(x == np.sort(x)[2000], 1e16, 1.0)
+    x0, model = np.sort(x)[None], lib.Loess(0.2)
+    expected = model.by_definition(samples, x0[:, ::50], noise).variance
+    assert_allclose(model.at_levels(samples, noise).variance[:, ::50], expected, rtol=1e-6)
+
+
+@settings(max_examples=60)
+@given(
+    st.one_of(
+        st.builds(lib.Loess, st.sampled_from([0.1, 0.34, 0.67, 1, 3]), st.integers(0, 2)),
+        st.builds(
+            lib.LocalRegression,
+            st.sampled_from([0.3, 2.9, 8]),
+            st.integers(0, 2),
+            st.sampled_from(kernels.NAMES),
+        ),
+        st.builds(lib.Piecewise, st.integers(1, 9)),
+        st.builds(lib.Polynomial, st.integers(0, 3)),
+    ),
+    st.sampled_from(list(brute_force.SHAPES)),
+    st.sampled_from([40, 300, 1500]),
+    st.sampled_from([1, 17]),
+    st.sampled_from([5, 300]),
+    st.booleans(),
+)
+def test_any_shortcut_equals_the_definition(model, shape, n, count, targets, noisy):
+    compare(model, shape, n, count, targets=targets, noisy=noisy)
+
+
+@given(
+    st.one_of(
+        st.builds(lib.Loess, st.floats(1e-4, 1e4), st.integers(0, 2), st.booleans()),
+        st.builds(
+            lib.LocalRegression,
+            st.floats(1e-12, 1e18),
+            st.integers(0, 2),
+            st.sampled_from(kernels.NAMES),
+        ),
+        st.builds(lib.Polynomial, st.integers(0, 25)),
+        st.builds(lib.Piecewise, st.integers(1, 10_000)),
+    ),
+    st.sampled_from([(0, 1), (3, 3), (-1e-9, 1e-9), (1.7e9, 1.7e9 + 50), (-1e100, 1e120)]),
+)
+def test_the_door_is_open_to_every_model_as_shipped(model, limits):
+    assert _fast.shortcut_for(model.over(limits))
+
+
+def results(model, x, y):
+    """Every way to the curve at three rows."""
+    fit, rows = model.fit(x, y), [0, 5, 9]
+    band = lib.bootstrap_band(fit, x[rows], n_boot=16, rng=1)
+    by_weights = [fit.smoother_weights(x0) @ y for x0 in x[rows]]
+    return [fit.fitted[rows], fit.predict(x[rows]), band.estimate, by_weights], band.curves[0]
+
+
+def expected(x, y, at, weigh):
+    radius = [np.sort(np.abs(x - x0))[int(0.75 * len(x)) - 1] for x0 in at]
+    return [
+        brute_force.smoother_row(x, x0, weigh(np.abs(x - x0) / h), 2) @ y
+        for x0, h in zip(at, radius, strict=True)
+    ]
+
+
+def check(model, n, weigh):
+    x, y = brute_force.example("even", n)
+    curves, resampled = results(model, x, y)
+    assert_allclose(curves, [expected(x, y, x[[0, 5, 9]], weigh)] * 4, atol=1e-9)
+    rows = np.random.default_rng(1).integers(n, size=n)
+    assert_allclose(resampled, expected(x[rows], y[rows], x[[0, 5, 9]], weigh), atol=1e-9)
+
+
+@pytest.mark.parametrize("n", [50, 2000])
+@pytest.mark.parametrize(
+    "kernel",
+    [lambda u: (1 - u**2) ** 2, lambda u: 3 * np.exp(-4 * u**2), lambda u: 1.0 * (u < 0.9)],
+)
+def test_another_kernel_changes_every_result_alike(kernel, n, monkeypatch):
+    monkeypatch.setattr(kernels, "tricube", kernel)
+    check(lib.Loess(), n, lambda u: kernel(u) * (u <= 1))
+
+
+def test_df_and_leave_one_out_follow_another_kernel():
+    class Bell(lib.Loess):
+        def kernel(self, u):
+            return 3 * np.exp(-4 * u**2)
+
+    class SlowBell(Bell):
+        def shortcut(self):
+            return None
+
+    x, y = brute_force.example("even", 60)
+    assert Bell().fit(x, y).df == pytest.approx(SlowBell().fit(x, y).df)
+    assert_allclose(*lib.cross_validate([Bell(), SlowBell()], x, y)["mse"])
+
+
+def test_an_overridden_definition_is_obeyed_even_where_the_trial_would_miss_it():
+    class Wider(lib.Loess):
+        def radius(self, x, x0):
+            return super().radius(x, x0) * (2 if len(x) > 100 else 1)
+
+    check(Wider(), 200, lambda u: np.clip(1 - (u / 2) ** 3, 0, 1) ** 3)
+
+
+@pytest.mark.parametrize(
+    "file, old, new",
+    [
+        ("kernels.py", "(1 - u**3) ** 3", "(1 - u**2) ** 4"),
+        ("loess.py", "len(x)) - 1])", "len(x)) - 1]) * 1.5"),
+        ("loess.py", "self.degree, at=x0", "1, at=x0"),
+    ],
+)
+def test_editing_the_source_changes_every_result_alike(file, old, new, tmp_path):
+    shutil.copytree(Path(lib.__file__).parent, tmp_path / "lib")
+    source = tmp_path / "lib" / file
+    assert old in source.read_text("utf-8")
+    source.write_text(source.read_text("utf-8").replace(old, new), "utf-8")
+    code = """
+import numpy as np, lib
+x = np.linspace(0, 9, 2000)
+fit = lib.Loess().fit(x, np.sin(x))
+print(fit.fitted[700], *fit.predict(x[700]), fit.smoother_weights(x[700]) @ fit.y)
+print(*lib.bootstrap_band(fit, x[700], n_boot=2).estimate)
+"""
+    output = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True)
+    first, *others = map(float, output.split())
+    x = np.linspace(0, 9, 2000)
+    assert_allclose(others, first, atol=1e-10)
+    assert abs(first - brute_force.loess(x, np.sin(x), x[[700]], 0.75)) > 1e-3
+
+
+def test_a_band_for_a_high_degree_takes_little_memory():
+    fit = lib.Polynomial(25).fit(*brute_force.example("even", 5000))
+    tracemalloc.start()
+    try:
+        lib.bootstrap_band(fit, n_boot=100, rng=1)
+        assert tracemalloc.get_traced_memory()[1] < 50e6
+    finally:
+        tracemalloc.stop()
