@@ -6,9 +6,9 @@ from .baselines import Regressogram as Regressogram
 from .bootstrap import bootstrap_band as bootstrap_band
 from .calibration import Coverage as Coverage
 from .calibration import coverage as coverage
+from .datasets import load_arrays as load_arrays
 from .datasets import load_dataset as load_dataset
 from .exercises import Check as Check
-from .exercises import load_arrays as load_arrays
 from .explorers import Question as Question
 from .explorers import explore_bands as explore_bands
 from .explorers import explore_bins as explore_bins

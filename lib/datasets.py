@@ -1,8 +1,16 @@
 """The data sets that the course uses."""
 
 from importlib.resources import files
+from typing import TYPE_CHECKING, Any
 
-import pandas as pd
+import numpy as np
+from numpy.typing import NDArray
+
+from lib._frames import frame
+from lib._inputs.checks import one_of
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 SOURCES = {
     "wages": "Wages1 in the R package Ecdat (GPL >= 2), from Verbeek (2004)",
@@ -14,7 +22,7 @@ SOURCES = {
 }
 
 
-def load_dataset(name: str) -> pd.DataFrame:
+def load_dataset(name: str) -> "pd.DataFrame":
     """Load a bundled data set. Its source and terms are in ``.attrs["source"]``.
 
     Parameters
@@ -40,9 +48,22 @@ def load_dataset(name: str) -> pd.DataFrame:
     >>> lib.load_dataset("wages").shape
     (3294, 4)
     """
-    if name not in SOURCES:
-        raise ValueError(f"name must be one of {list(SOURCES)}, got {name!r}")
-    with (files("lib") / "data" / f"{name}.csv").open("rb") as file:
-        table = pd.read_csv(file)
+    table = frame(load_arrays(name))
     table.attrs["source"] = SOURCES[name]
     return table
+
+
+def load_arrays(name: str) -> dict[str, NDArray[Any]]:
+    """The columns of a data set from `load_dataset`, as NumPy arrays, with no need of pandas.
+
+    Examples
+    --------
+    >>> lib.load_arrays("wages")["school"].shape
+    (3294,)
+    """
+    one_of(name, "name", SOURCES)
+    lines = (files("lib") / "data" / f"{name}.csv").read_text("utf-8").splitlines()
+    table = np.genfromtxt(lines, delimiter=",", names=True, dtype=None)
+    columns = {column: table[column].copy() for column in table.dtype.names or ()}
+    # In a browser NumPy's own integers have 32 bits, and would overflow where a notebook's do not.
+    return {k: v.astype(np.int64) if v.dtype.kind == "i" else v for k, v in columns.items()}

@@ -6,7 +6,6 @@ import traceback
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
-from importlib.resources import files
 from typing import Any
 
 import numpy as np
@@ -137,25 +136,6 @@ class Check:
             call = f"{_name(attempt)}({', '.join(map(_show, self._cases[first]))})"
             found = f"{call} gives {_show(got)}, and should give {_show(expected)}."
         return " ".join(filter(None, [found, _common_slip(got, expected) or self._hint]))
-
-
-def load_arrays(name: str) -> dict[str, NDArray[Any]]:
-    """The columns of a data set from `load_dataset`, as NumPy arrays, with no need of pandas.
-
-    Examples
-    --------
-    >>> lib.load_arrays("wages")["school"].shape
-    (3294,)
-    """
-    folder = (files("lib") / "data").iterdir()
-    paths = {path.name.removesuffix(".csv"): path for path in folder if path.name.endswith(".csv")}
-    if name not in paths:
-        raise ValueError(f"name must be one of {sorted(paths)}, got {name!r}")
-    lines = paths[name].read_text("utf-8").splitlines()
-    table = np.genfromtxt(lines, delimiter=",", names=True, dtype=None)
-    columns = {column: table[column].copy() for column in table.dtype.names or ()}
-    # In a browser NumPy's own integers have 32 bits, and would overflow where a notebook's do not.
-    return {k: v.astype(np.int64) if v.dtype.kind == "i" else v for k, v in columns.items()}
 
 
 def _numbers(value: Any) -> NDArray[np.float64] | None:

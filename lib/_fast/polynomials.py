@@ -32,7 +32,7 @@ def as_polynomial(kernel: Kernel) -> PolynomialKernel | None:
 def expansion(kernel: PolynomialKernel, about: int) -> Floats:
     """Entry [j, i] multiplies ``a**i * b**j`` in the kernel at ``about + a + b``."""
     u = np.polynomial.Polynomial([about, 1])
-    coefficients = ((1 - u**kernel.inner) ** kernel.outer).coef
+    coefficients = ((1 - u**kernel.inner) ** kernel.outer).coef.astype(float)
     table = np.zeros((len(coefficients), len(coefficients)))
     for k, coefficient in enumerate(coefficients):
         for j in range(k + 1):

@@ -103,7 +103,8 @@ class Window(Shortcut):
             windows = Windows(x0[0], radius, start, stop)
             route = batches.fit if batches.pays(totals, windows, polynomial) else blocks.fit
             results = route(totals, windows, polynomial, self.degree)
-        elif polynomial and (stop[0] - start[0]).sum(dtype=float) > 4 * CELLS:  # long samples go one by one
+        elif polynomial and (stop[0] - start[0]).sum(dtype=float) > 4 * CELLS:
+            # Long samples with x of their own go one by one.
             x0 = np.broadcast_to(x0, radius.shape)
             lines = (slice(i, i + 1) for i in range(len(x0)))
             return np.hstack([self._fit_within(totals.cut(i), x0[i], radius[i]) for i in lines])

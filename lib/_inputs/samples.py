@@ -90,7 +90,7 @@ class Samples:
         """Each sample's median, as a column."""
         ordered = np.sort(np.where(self.present, values, np.inf), axis=1)
         middle = np.column_stack([(self.sizes - 1) // 2, self.sizes // 2])
-        return np.take_along_axis(ordered, middle, axis=1).mean(axis=1, keepdims=True)
+        return np.asarray(np.take_along_axis(ordered, middle, axis=1).mean(axis=1, keepdims=True))
 
     @cached_property
     def share_levels(self) -> bool:

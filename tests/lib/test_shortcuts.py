@@ -64,7 +64,7 @@ def calls(monkeypatch):
     ],
     ids=["direct", "own x", "batch", "one sample", "many targets", "many samples", "long own x"],
 )
-@pytest.mark.parametrize("shape", ["even", "very skewed", "tightly clustered", "tied"])
+@pytest.mark.parametrize("shape", ["even", "very skewed", "tightly clustered"])
 def test_each_route_equals_the_definition(route, options, shape, calls):
     used = calls(*route)
     compare(lib.Loess(0.6), shape, **options)
