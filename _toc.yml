@@ -24,6 +24,7 @@ parts:
     chapters:
       - file: book/glossary
       - file: book/api
+      - file: book/reading-lib
       - file: book/from-r
       - file: book/references
       - file: book/credits

@@ -105,6 +105,8 @@ def rows() -> Iterator[Row]:
     for shape, n in ("even", 100), ("skewed", 1_000), ("even", 20_000):
         yield band_row(shape, n, fastest)
     yield band_row("even", 1_000, fastest, robust=True)
+    for shape in "even", "clustered", "tightly clustered":
+        yield band_row(shape, 3_000, ["scikit-misc"], robust=True)
 
 
 def expected(job: Job) -> tuple[list[int], Floats]:
@@ -160,6 +162,8 @@ def others() -> Iterator[tuple[str, Callable[[], Any]]]:
     models = lib.Linear(), lib.Polynomial(5), lib.Regressogram(20), lib.Piecewise(20)
     for model in (*models, lib.LocalRegression(1.0)):
         yield f"`{model!r}`, n = 1,000,000", partial(lambda m: m.fit(x, y).fitted, model)
+    high = lib.Polynomial(25).fit(x[:5_000], y[:5_000])
+    yield "A band for `Polynomial(25)`, n = 5,000", partial(lib.bootstrap_band, high, rng=1)
     yield "`select_span`, n = 100,000", lambda: lib.select_span(x[:100_000], y[:100_000])
     for name in "bands", "tradeoff", "selection", "coverage":
         yield f"`explore_{name}()`", getattr(lib, f"explore_{name}")

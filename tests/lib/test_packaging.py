@@ -1,5 +1,6 @@
 """`lib` as others install it, and the files that set the course up."""
 
+import importlib.metadata
 import re
 import subprocess
 import sys
@@ -49,6 +50,15 @@ def test_every_dependency_is_pinned(need):
     versions = dict(pin.split("==") for pin in pins("requirements.txt"))
     requirement = Requirement(need)
     assert versions[canonicalize_name(requirement.name)] in requirement.specifier
+
+
+def test_lib_declares_just_what_it_imports():
+    source = "\n".join(path.read_text("utf-8") for path in (ROOT / "lib").rglob("*.py"))
+    imported = set(re.findall(r"^ *(?:import (\w+)|from (\w+)[\w.]* import )", source, re.M))
+    packages = {a or b for a, b in imported} - {"lib", *sys.stdlib_module_names}
+    providers = importlib.metadata.packages_distributions()
+    declared = {canonicalize_name(Requirement(need).name) for need in PROJECT["dependencies"]}
+    assert {canonicalize_name(providers[name][0]) for name in packages} == declared
 
 
 def test_the_tests_run_on_the_versions_that_readers_get():
