@@ -23,7 +23,7 @@ from inference_worlds import HELD_OUT, TUNING, wave
 
 import lib
 
-SAMPLES = 500
+SAMPLES = 400
 PEER_SAMPLES = 100  # the first of them, which mgcv is given too
 PERCENTILES = np.linspace(0.05, 0.95, 19)
 

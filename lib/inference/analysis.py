@@ -5,18 +5,17 @@ from collections.abc import Callable
 import numpy as np
 
 from lib._inputs.arrays import Floats, Mask
-from lib._inputs.checks import number_between
 from lib.inference.bins import Bins
+from lib.inference.clusters import ClusterNoise, PanelNoise
 from lib.inference.controls import hold_fixed
 from lib.inference.margins import Estimates
-from lib.inference.noise import ClusterNoise, Noise
+from lib.inference.noise import ROUNDING, Noise
 from lib.inference.rows import Rows
-from lib.inference.serial import PanelNoise, SerialNoise
-from lib.inference.smoother import Smoother, slope_weights, windows
-from lib.inference.span import SMALLEST, WINDOW_BINS, choose_span, pilot_span, smallest_span
+from lib.inference.serial import SerialNoise
+from lib.inference.smoother import Smoother, Windows, slope_weights, windows
+from lib.inference.span import checked_span, choose_span, fine_enough, smallest_span
 
 BIN_COUNTS = 120, 400, 1200  # finer bins are tried only if the span calls for them
-FEWEST_NEIGHBOURS = 6
 CELLS = 2**18  # smoother weights held at a time
 NOISES = {  # by whether there are clusters, and whether x is time
     (False, False): Noise,
@@ -27,36 +26,57 @@ NOISES = {  # by whether there are clusters, and whether x is time
 
 
 class Analysis:
+    """Everything that the answers share. Points are floats here, and come in ascending order."""
+
     def __init__(self, rows: Rows, span: float | None) -> None:
-        if span is not None:
-            span = number_between(span, "span", 0, np.inf)
-            if span * len(rows) < FEWEST_NEIGHBOURS or span < SMALLEST:
-                least = max(np.ceil(FEWEST_NEIGHBOURS / len(rows) * 1000) / 1000, SMALLEST)
-                raise ValueError(f"span {span:g} is too small for a band: use {least:g} or more")
+        span = None if span is None else checked_span(span, len(rows))
         kind = NOISES[rows.cluster is not None, rows.serial]
         for count in BIN_COUNTS:
-            self.bins = bins = Bins(rows, count)
-            # A first curve, too wiggly to be biased, shows the controls' effects and the noise.
-            rough = Smoother(bins, smallest_span(bins))
-            self.controls = hold_fixed(rows, rough.residuals)
-            if span is None and (wider := pilot_span(bins)) > rough.span:
-                rough = Smoother(bins, wider)
-            self.span = span or choose_span(bins, self.controls.y, kind(rough, self.controls))
-            if bins.exact or self.span * len(bins) >= 1.4 * WINDOW_BINS:
+            bins = Bins(rows, count)
+            rough = Smoother(bins, smallest_span(bins))  # too wiggly to be biased
+            controls = hold_fixed(rows, rough.residuals)  # refuses any that x determines
+            self.span = span or choose_span(rough, controls, kind)
+            if fine_enough(bins, self.span):
                 break
-        self.rows, self.means = rows, bins.mean(self.controls.y)
-        self.noise = kind(Smoother(bins, self.span), self.controls)
-        self._last = np.empty(0), np.empty((5, 0))
+        smoother = Smoother(bins, self.span)
+        self.controls = hold_fixed(rows, smoother.residuals)
+        self.noise = kind(smoother, self.controls)
+        self.rows, self.bins, self.means = rows, bins, bins.mean(self.controls.y)
+        self._last = np.empty(0), np.empty((6, 0))
 
-    def height_weights(self, at: Floats) -> Floats:
-        return windows(self.bins, at, self.span).polynomial(2)
-
-    def heights(self, at: Floats, curve: Floats) -> Estimates:
-        """Standard errors for the exact `curve` at ascending points."""
-        error, freedom, likeness, trials, _ = self._around(at)
+    def heights(self, at: Floats, curve: Floats, bias: Floats | None = None) -> Estimates:
+        """Standard errors for the exact `curve`, with an allowance for its bias."""
+        error, freedom, likeness, seen, trials, _ = self._around(at)
+        total = np.hypot(error, seen if bias is None else bias)
         if self.rows.binary:
-            return Estimates(curve.clip(0, 1), error, freedom, likeness, trials)
-        return Estimates(curve, error, freedom, likeness)
+            trials = trials * (error / total) ** 2
+            return Estimates(curve.clip(0, 1), total, freedom, likeness, trials)
+        return Estimates(curve, total, freedom, likeness, tails=self.noise.tails)
+
+    def at_the_end(self, at: Floats, curve: Floats) -> Estimates:
+        """The height at one point, on or just beyond an end of the rows.
+
+        If they run right up to it, a cubic is too erratic there to say anything about bias. If they
+        stop short, as whole years do, all that it disagrees by counts as doubt.
+        """
+        local, bias = windows(self.bins, at, self.span), np.zeros(1)
+        if np.abs(self.rows.x[[0, -1]] - at).min() > local.reach.item() / 10:
+            gap = Windows(self.bins, at, 1.4 * local.reach[0]).polynomial(3) - local.polynomial(2)
+            bias = gap @ self.means * self.rows.unit
+        return self.heights(at, curve, bias)
+
+    def slopes(self, at: Floats) -> Estimates:
+        return self._per_unit(
+            self._in_parts(lambda part: self._sums(slope_weights(self.bins, part, self.span)), at)
+        )
+
+    def average_slope(self) -> Estimates:
+        bins, (low, high) = self.bins, self.rows.limits
+        near = (bins.x >= low) & (bins.x <= high)  # a remote row has no slope worth the name
+        share = bins.weight[near] / bins.weight[near].sum()
+        return self._per_unit(
+            self._sums(share[None] @ slope_weights(bins, bins.x[near], self.span))
+        )
 
     def too_far(self, at: Floats) -> Mask:
         """Where the curve would rest on guesswork rather than on rows nearby."""
@@ -69,61 +89,58 @@ class Analysis:
         return last[1]
 
     def _examine(self, at: Floats) -> Floats:
-        bins, x = self.bins, self.rows.x
+        bins, unit = self.bins, self.rows.unit
         local = windows(bins, at, self.span)
         _, weights, cubic = local.polynomials()
         _, error, freedom, likeness = self._sums(weights)
+
         # In a lopsided window a parabola can still be biased. If so, a cubic disagrees with it by
-        # more than noise explains, and the excess counts as error too.
+        # more than noise explains.
         gap = cubic - weights
         excess = (gap @ self.means) ** 2 - np.vecdot(gap @ self.noise.covariance, gap)
-        error = np.hypot(error, np.sqrt(np.maximum(excess, 0)) * self.rows.unit)
+        bias = np.sqrt(np.maximum(excess, 0)) * unit
 
         squares = weights**2
-        if_independent = np.sqrt(squares @ (bins.variance * self.noise.spread)) * self.rows.unit
+        if_independent = np.sqrt(squares @ (bins.variance * self.noise.spread)) * unit
         trials = np.minimum(if_independent / error, 1) ** 2 / (squares @ bins.variance)
 
+        unsupported = self._in_a_hole(at, local.reach[:, 0])
+        unsupported |= squares @ (1 / bins.count) > 1.5  # less sure than a single row would be
+        if not self.rows.binary:
+            unsupported |= np.hypot(error, bias) > 0.75 * unit  # a band far wider than all of y
+        return np.array([error, freedom, likeness, bias, trials, unsupported])
+
+    def _in_a_hole(self, at: Floats, reach: Floats) -> Mask:
+        x, (low, high) = self.rows.x, self.rows.limits
         after = np.searchsorted(x, at).clip(1, len(x) - 1)
         nearest = np.minimum(np.abs(at - x[after - 1]), np.abs(x[after] - at))
-        in_a_hole = nearest > local.reach[:, 0] / 2
-        worse_than_one_row = squares @ (1 / bins.count) > 1.5
-        says_nothing = (error > 0.75 * self.rows.unit) & (not self.rows.binary)
-        return np.array(
-            [error, freedom, likeness, trials, in_a_hole | worse_than_one_row | says_nothing]
-        )
-
-    def slopes(self, at: Floats) -> Estimates:
-        extent = np.ptp(self.bins.x)  # a slope per unit of a tiny x could overflow when squared
-        value, error, *rest = self._in_parts(
-            lambda at: self._sums(slope_weights(self.bins, at, self.span) * extent), at
-        )
-        return Estimates(value / extent, error / extent, *rest)
-
-    def average_slope(self) -> Estimates:
-        extent, share = np.ptp(self.bins.x), self.bins.weight / self.bins.weight.sum()
-        value, error, *rest = self._sums(
-            share[None] @ slope_weights(self.bins, self.bins.x, self.span) * extent
-        )
-        return Estimates(value / extent, error / extent, *rest)
+        far = max((high - low) / 8, 2 * np.median(np.diff(self.bins.x)))
+        slack = 1e-9 * (high - low)
+        remote = (at < low - slack) | (at > high + slack)
+        return np.asarray(remote | (nearest > np.minimum(reach / 2, far)))
 
     def _sums(self, weights: Floats) -> Floats:
         """The first four parts of `Estimates`, for weighted sums of the bins' means."""
         spread = weights @ self.noise.covariance
         error = np.sqrt(np.maximum(np.vecdot(spread, weights), 1e-30))
-        likeness = np.vecdot(spread[1:], weights[:-1]) / (error[1:] * error[:-1])
-        unit, freedom = self.rows.unit, self.noise.freedom(weights)
-        return np.array(
-            [weights @ self.means * unit, error * unit, freedom, np.append(1, likeness)]
-        )
+        likeness = np.ones_like(error)
+        likeness[1:] = np.vecdot(spread[1:], weights[:-1]) / (error[1:] * error[:-1])
+        unit = self.rows.unit
+        value, freedom = weights @ self.means * unit, self.noise.freedom(weights)
+        return np.array([value, error * unit, freedom, likeness])
+
+    def _per_unit(self, sums: Floats) -> Estimates:
+        (value, error), (freedom, likeness) = sums[:2] / self.bins.extent, sums[2:]
+        return Estimates(value, error, freedom, likeness, tails=self.noise.tails)
 
     def _in_parts(self, answer: Callable[[Floats], Floats], at: Floats) -> Floats:
-        parts = np.array_split(at, 1 + len(at) * len(self.bins) // CELLS)
+        parts = np.array_split(at, 1 + len(at) // (CELLS // len(self.bins)))
         return np.hstack([answer(part) for part in parts])
 
-    def limits(self) -> tuple[float, float]:
-        """The range of x, without rows at either end that lie remote from the rest."""
-        x, few = self.rows.x, max(2, len(self.rows) // 100)
-        remote = np.diff(x) > (x[-few - 1] - x[few] or np.inf) / 2
-        low = max((i + 1 for i in range(few) if remote[i]), default=0)
-        high = max((i + 1 for i in range(few) if remote[-i - 1]), default=0)
-        return x[low], x[-high - 1]
+
+def check_noisy(*analyses: Analysis) -> None:
+    if all(np.abs(analysis.noise.residuals).max() < ROUNDING for analysis in analyses):
+        data = analyses[0].rows.data
+        raise ValueError(
+            f"{data.y_name} follows {data.x_name} exactly, with no noise to base a band on"
+        )

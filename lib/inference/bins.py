@@ -1,6 +1,7 @@
 """Runs of neighbouring rows. LOESS gives nearly the same weight to every row of a run."""
 
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -19,12 +20,15 @@ class Bins:
         self.starts = np.flatnonzero(np.diff(rows.x, prepend=-np.inf))
         self.exact = len(self.starts) <= count
         if not self.exact:
-            self.starts = _merge(rows.x[self.starts], self.starts / len(rows), self.starts, count)
+            levels, rank = rows.x[self.starts], self.starts / len(rows)
+            cuts = _equal_runs(levels, count) if rows.serial else _mixed_runs(levels, rank, count)
+            self.starts = self.starts[cuts]
         self.count = np.diff(self.starts, append=len(rows))
         self.weight = self.total(rows.weight)
         self.share = rows.weight / self.per_row(self.weight)  # each row's part in its bin's mean
         first = rows.x[self.starts]
         self.x = first + self.mean(rows.x - self.per_row(first))
+        self.extent = float(self.x[-1] - self.x[0])
         self.variance = self.total(self.share**2)  # of the mean, were each row's variance 1
         self.rank = (self.starts + self.count / 2) / len(rows)
 
@@ -54,8 +58,17 @@ class Bins:
         return totals.reshape(-1, len(self)).astype(float, copy=False)
 
 
-def _merge(levels: Floats, rank: Floats, starts: Integers, count: int) -> Integers:
+def _mixed_runs(levels: Floats, rank: Floats, count: int) -> Integers:
     """Cut at even steps of rank and distance together, so that sparse rows are not lumped."""
     distance = np.sqrt(np.diff(levels, prepend=levels[0])).cumsum()
     number = np.floor((rank + distance / distance[-1]) / 2 * (count - 1e-6))
-    return starts[np.flatnonzero(np.diff(number, prepend=-1))]
+    return np.flatnonzero(np.diff(number, prepend=-1))
+
+
+def _equal_runs(levels: Floats, count: int) -> Integers:
+    """Give each bin as many times as the next, so that they form a series. Cut at long breaks."""
+    length = -(-len(levels) // count)
+    gaps = np.diff(levels)
+    long_break = max(np.quantile(gaps, 1 - 20 / len(gaps)), 3 * length * np.median(gaps))
+    edges = [0, *np.flatnonzero(gaps > long_break) + 1, len(levels)]
+    return np.concatenate([np.arange(start, stop, length) for start, stop in pairwise(edges)])

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lib._inputs.arrays import Floats
+from lib._inputs.arrays import Floats, Integers
 from lib.inference.bins import Bins
 from lib.inference.rows import Rows
 
@@ -22,6 +22,7 @@ class Controls(NamedTuple):
     effects: Floats
     y: Floats  # with every control moved to its average
     table: Floats  # the controls that count, each scaled to at most 1
+    left: Floats  # the same, with the curve in x taken out
     influence: Floats  # how much each row's y adds to the effect of each column of `table`
 
     def by_name(self, unit: float) -> dict[str, float]:
@@ -31,11 +32,22 @@ class Controls(NamedTuple):
         """Each control's mean (a row) in each bin (a column)."""
         return np.reshape([bins.mean(column) for column in self.table.T], (-1, len(bins)))
 
+    def leverage(self, group: Integers, weight: Floats) -> Floats:
+        """How much of a shift in one group's y the controls would take for their own effect."""
+        shift = np.vecdot(totals(self.left, group, weight), totals(self.influence, group, 1.0))
+        return np.asarray(shift / np.maximum(np.bincount(group, weight), 1e-300))
+
+
+def totals(table: Floats, group: Integers, factor: Floats | float) -> Floats:
+    """The total of ``factor * column`` in each group (a row), for each column."""
+    sums = [np.bincount(group, factor * column) for column in table.T]
+    return np.reshape(sums, (-1, group.max() + 1)).T
+
 
 def hold_fixed(rows: Rows, residuals: Callable[[Floats], Floats]) -> Controls:
     """`residuals` takes the curve in x out of a column."""
     if not rows.control_names:
-        return Controls([], np.empty(0), rows.y, rows.controls, rows.controls)
+        return Controls([], np.empty(0), rows.y, *[rows.controls] * 3)
     scale = np.abs(rows.controls).max(axis=0)
     scale[np.ptp(rows.controls, axis=0) == 0] = np.inf
     table = rows.controls / scale
@@ -58,7 +70,7 @@ def hold_fixed(rows: Rows, residuals: Callable[[Floats], Floats]) -> Controls:
         )
     influence = weighted @ np.linalg.inv(left_gram)
     effects = residuals(rows.y) @ influence
-    return Controls(names, effects / scale[kept], rows.y - table @ effects, table, influence)
+    return Controls(names, effects / scale[kept], rows.y - table @ effects, table, left, influence)
 
 
 def _pivots(gram: Floats) -> Floats:

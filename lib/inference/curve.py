@@ -9,7 +9,7 @@ from lib._inputs.arrays import Floats, Mask, Points, Values
 from lib._inputs.checks import number_between, warn
 from lib.band import Band
 from lib.inference import linearity, prediction, summary
-from lib.inference.analysis import Analysis
+from lib.inference.analysis import Analysis, check_noisy
 from lib.inference.margins import Estimates, difference, interval
 from lib.inference.results import Interval, Linearity, Summary
 from lib.inference.rows import read_rows
@@ -65,8 +65,9 @@ def smooth(
     >>> curve.linearity().p_value < 0.05
     True
     """
-    rows = read_rows(x, y, weights, controls, cluster, serial)
-    return Curve(Analysis(rows, span), chosen=span is None)
+    analysis = Analysis(read_rows(x, y, weights, controls, cluster, serial), span)
+    check_noisy(analysis)
+    return Curve(analysis, chosen=span is None)
 
 
 class Curve:
@@ -245,7 +246,7 @@ class Curve:
         >>> lib.smooth(crash["times"], crash["accel"]).linearity()
         A straight line is rejected (p ≤ 0.001): the curve bends more than noise explains.
         """
-        return Linearity(linearity.p_value(self._analysis.means, self._analysis.noise))
+        return Linearity(linearity.p_value(self._analysis.controls.y, self._analysis.noise))
 
     def summary(self, level: float = 0.95) -> Summary:
         """The findings in plain words.
@@ -315,7 +316,7 @@ class Curve:
         """Points for drawing, over the stretch where every curve has rows."""
         points = self.fit.grid(GRID_POINTS)
         for curve in self, *others:
-            low, high = curve._analysis.limits()
+            low, high = curve._rows.limits
             positions, slack = curve._data.scale.to_floats(points), 1e-9 * (high - low)
             points = points[(positions >= low - slack) & (positions <= high + slack)]
         if len(points) == 0:

@@ -1,22 +1,25 @@
 """A jump at a known cutoff: fit a curve to each side, and see how far apart they end."""
 
 from dataclasses import dataclass, replace
+from math import ceil
 from typing import Any
 
 import numpy as np
 
 from lib._inputs.arrays import Floats, Values
 from lib._inputs.checks import number_between
-from lib.inference.analysis import Analysis
+from lib.inference.analysis import Analysis, check_noisy
 from lib.inference.bins import Bins
+from lib.inference.clusters import ClusterNoise
 from lib.inference.controls import hold_fixed
 from lib.inference.curve import Curve
 from lib.inference.margins import difference
-from lib.inference.noise import ClusterNoise
 from lib.inference.results import Interval
 from lib.inference.rows import Rows, read_rows
-from lib.inference.smoother import Smoother
-from lib.inference.span import smallest_span, span_for_parabolas
+from lib.inference.smoother import Smoother, windows
+from lib.inference.span import smallest_span
+
+FEW_LEVELS = 10
 
 
 @dataclass(frozen=True, repr=False)
@@ -98,8 +101,13 @@ def jump(
         Curve(_analyse(rows.only(mask), at, span, name), chosen=span is None)
         for mask, name in zip(masks, names, strict=True)
     )
+    check_noisy(left._analysis, right._analysis)
     correlation = _correlation(left._analysis, right._analysis, at)
-    step = difference(right._heights(point), left._heights(point), level, False, correlation)
+    before, after = (
+        side._analysis.at_the_end(at, side.fit.predict(point, extrapolate=True))
+        for side in (left, right)
+    )
+    step = difference(after, before, level, False, correlation)
     estimate, lower, upper = (part.item() for part in step)
     label = f"Jump in {left.y_name} at {left.x_name} = {where}"
     return Jump(estimate, lower, upper, level, label, point[0], left, right)
@@ -119,12 +127,14 @@ def _without_controls(rows: Rows, sides: list[Rows]) -> Rows:
 
 def _analyse(side: Rows, at: Floats, span: float | None, name: str) -> Analysis:
     analysis = Analysis(side, span)
-    # The cutoff lies beyond one side's rows, and a window with few values of x cannot reach it.
-    if (
-        span is None
-        and (wider := span_for_parabolas(analysis.bins, at, analysis.span)) != analysis.span
-    ):
-        analysis = Analysis(side, wider)
+    if span is None:
+        # A parabola needs three values of x. If there are few in all, it must be carried a whole
+        # step past the last, and so it should use no more than it needs.
+        bins = analysis.bins
+        three_nearest = bins.count[np.argsort(np.abs(bins.x - at))[:3]].sum()
+        needed = ceil((three_nearest + 1) / len(side) * 1000) / 1000
+        if analysis.span < needed or len(bins) <= min(FEW_LEVELS, len(side) / 20):
+            analysis = Analysis(side, max(needed, ceil(smallest_span(bins) * 1000) / 1000))
     if np.abs(side.x - at).min() > np.ptp(side.x) / 2:
         raise ValueError(f"The rows {name} are too far from it to show where their curve meets it")
     return analysis
@@ -136,7 +146,7 @@ def _correlation(left: Analysis, right: Analysis, at: Floats) -> float:
     for side in left, right:
         if not isinstance(side.noise, ClusterNoise):
             return 0.0
-        weights = side.height_weights(at)[0]
+        weights = windows(side.bins, at, side.span).polynomial(2)[0]
         errors.append(
             side.noise.errors @ weights / np.sqrt(weights @ side.noise.covariance @ weights)
         )

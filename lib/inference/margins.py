@@ -17,6 +17,13 @@ class Estimates(NamedTuple):
     freedom: Floats  # the degrees of freedom behind it
     likeness: Floats  # each error's correlation with the one before
     trials: Floats | None = None  # for a chance: the number of yes-or-no rows that it is worth
+    tails: float = 1
+
+    def freedom_for(self, simultaneous: bool) -> Floats:
+        """A simultaneous band reaches far out, where skewed noise misses more than t says."""
+        if not simultaneous:
+            return self.freedom
+        return np.maximum(self.freedom / self.tails, np.minimum(self.freedom, 10))
 
     def edges(self, critical: Floats) -> tuple[Floats, Floats]:
         if self.trials is None:
@@ -26,7 +33,7 @@ class Estimates(NamedTuple):
 
 def interval(answers: Estimates, level: float, simultaneous: bool) -> tuple[Floats, Floats]:
     miss = allowed_miss(answers.likeness, level) if simultaneous else 1 - level
-    return answers.edges(critical_t(miss, answers.freedom))
+    return answers.edges(critical_t(miss, answers.freedom_for(simultaneous)))
 
 
 def difference(
@@ -34,9 +41,10 @@ def difference(
 ) -> tuple[Floats, Floats, Floats]:
     """`one - other` and its interval, from how far each one's own interval reaches (Newcombe)."""
     share = (one.error / np.hypot(one.error, other.error)) ** 2
-    freedom = 1 / (share**2 / one.freedom + (1 - share) ** 2 / other.freedom)  # Welch's
+    first, second = one.freedom_for(simultaneous), other.freedom_for(simultaneous)
+    freedom = 1 / (share**2 / first + (1 - share) ** 2 / second)  # Welch's
     if correlation:  # both errors were judged from the same clusters
-        freedom = np.minimum(freedom, np.maximum(one.freedom, other.freedom))
+        freedom = np.minimum(freedom, np.maximum(first, second))
     likeness = share * one.likeness + (1 - share) * other.likeness
     critical = critical_t(allowed_miss(likeness, level) if simultaneous else 1 - level, freedom)
     (low, high), (other_low, other_high) = one.edges(critical), other.edges(critical)

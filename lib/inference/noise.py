@@ -3,10 +3,10 @@
 import numpy as np
 
 from lib._inputs.arrays import Floats, Integers
-from lib.inference.controls import Controls
+from lib.inference.controls import Controls, totals
 from lib.inference.smoother import Smoother
 
-MOST_GROUPS = 500  # more clusters than this are pooled, which leaves them independent
+ROUNDING = 1e-10  # residuals below this share of y's range are no noise at all
 FEWEST_FREEDOM = 3
 PENALTY = 3  # per degree of freedom of the spread
 
@@ -20,16 +20,14 @@ class Noise:
         The variance of one row, in each bin.
     covariance
         Of the bins' means.
+    tails
+        1 for normal noise, and more where the tails are heavier.
     """
 
     def __init__(self, smoother: Smoother, controls: Controls) -> None:
         self.bins = bins = smoother.bins
-        self.residuals, self.kept = smoother.residuals(controls.y), smoother.noise_kept()
-        if np.abs(self.residuals).max() < 1e-10:
-            raise ValueError(
-                f"{bins.rows.data.y_name} follows {bins.rows.data.x_name} exactly, with no noise "
-                "to base a band on"
-            )
+        self.residuals = smoother.residuals(controls.y)
+        self.kept = smoother.noise_kept() * (1 - len(controls.names) / len(bins.rows))
         self._find_spread()
         self.covariance = self._covariance(smoother, controls)
 
@@ -48,6 +46,15 @@ class Noise:
         parts = (weights**2 * self.bins.variance) @ self._pooling * self.spread
         return satterthwaite(parts * self._evidence, parts**2 * self._doubt)
 
+    def draw(self, residuals: Floats, count: int, rng: np.random.Generator) -> Floats:
+        """Made-up noise in the bins' means, a column per draw, for a model with these residuals."""
+        sizes, directions = np.linalg.eigh(self.covariance)
+        root = directions * np.sqrt(np.maximum(sizes, 0)) @ directions.T
+        # The size of the noise is itself an estimate, so let it vary from draw to draw.
+        freedom = self.freedom(self.bins.weight[None] / self.bins.weight.sum())
+        size = np.sqrt(freedom / rng.chisquare(freedom, count))
+        return np.asarray(root @ rng.normal(size=(len(root), count)) * size)
+
     def autocorrelation(self) -> float:
         """The correlation of each residual with the one before, rows of one x being averaged."""
         starts = np.flatnonzero(np.diff(self.bins.rows.x, prepend=-np.inf))
@@ -56,8 +63,11 @@ class Noise:
 
     def _through_controls(self, controls: Controls, group: Integers) -> Floats:
         """How each group's noise (a row) moves each bin's mean, by moving the controls' effects."""
-        moved = [np.bincount(group, self.residuals * column) for column in controls.influence.T]
-        return np.reshape(moved, (-1, group.max() + 1)).T @ controls.means(self.bins)
+        return totals(controls.influence, group, self.residuals) @ controls.means(self.bins)
+
+    def _rows_alike(self) -> float:
+        """How many rows may repeat one piece of evidence about the spread."""
+        return 1
 
     def _find_spread(self) -> None:
         """Average the squared residuals nearby, over as wide a window as they allow."""
@@ -65,7 +75,7 @@ class Noise:
         weight2 = bins.rows.weight**2
         squares = weight2 * self.residuals**2
         total, evidence = bins.total(squares), bins.total(weight2 * self.kept)
-        overall, prior = total.sum() / evidence.sum(), 0.25 * weight2.mean()
+        overall, prior = max(total.sum() / evidence.sum(), ROUNDING**2), 0.25 * weight2.mean()
 
         def pooled(kernel: Floats) -> tuple[Floats, Floats, Floats]:
             amount = kernel @ evidence + prior  # a little of the overall spread keeps it above 0
@@ -76,38 +86,18 @@ class Noise:
         local = options[min(3, len(options) - 1)][2]
         fourth = bins.total(weight2 * (self.residuals**2) ** 2) / local**2
         kurtosis = fourth.sum() / (weight2 @ self.kept**2)
-        erratic = max(kurtosis - 1, 2)
+        self.tails = float(np.sqrt(max(kurtosis - 1, 2) / 2))
+        erratic = self.tails**2 * self._rows_alike()
         rows_per_evidence = weight2.sum() / (weight2 @ weight2)
         scores = [
             rows_per_evidence * (evidence @ np.log(spread) + (total / spread).sum())
-            + PENALTY * erratic / 2 * (evidence / amount).sum()
+            + PENALTY * erratic * (evidence / amount).sum()
             for _, amount, spread in options
         ]
         kernel, amount, self.spread = options[np.argmin(scores)]
         self._pooling = kernel / amount[:, None]
-        self._evidence = evidence
-        self._doubt = bins.total(weight2**2 * self.kept) * erratic / 2
-
-
-class ClusterNoise(Noise):
-    """Rows of one cluster may share noise in any way. Different clusters are independent."""
-
-    def _covariance(self, smoother: Smoother, controls: Controls) -> Floats:
-        bins = self.bins
-        assert bins.rows.cluster is not None
-        group = bins.rows.cluster % MOST_GROUPS
-        self._shares = bins.by_group(group, bins.share)
-        self._squared_shares = bins.by_group(group, bins.share**2)
-        # A cluster pulls the curve towards itself, which shrinks its own residuals.
-        pull = np.clip(self._shares @ smoother.weights.T, 0, 0.9)
-        self.errors = bins.by_group(group, bins.share * self.residuals) / np.sqrt(1 - pull)
-        self.errors -= self._through_controls(controls, group)
-        return self.errors.T @ self.errors
-
-    def freedom(self, weights: Floats) -> Floats:
-        # Each cluster's part in the variance, were half of the noise shared and half not.
-        parts = (weights @ self._shares.T) ** 2 + weights**2 @ self._squared_shares.T
-        return satterthwaite(parts, parts**2)
+        self._evidence, self._least_spread = evidence, prior * overall / amount
+        self._doubt = bins.total(weight2**2 * self.kept) * erratic
 
 
 def satterthwaite(parts: Floats, squares: Floats) -> Floats:

@@ -3,10 +3,12 @@
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
 from matplotlib.axes import Axes
 
 from lib.band import Band
 from lib.inference.analysis import Analysis
+from lib.plots.axes import drawable
 from lib.plots.fits import plot_band, plot_data
 from lib.style import COLOURS
 
@@ -45,5 +47,5 @@ def draw_jump(
     ax = draw_curve(*sides[0], data=data, label=label, color=color, ax=ax)
     same: Any = ax.lines[drawn].get_color()
     draw_curve(*sides[1], data=data, label="_", color=same, ax=ax)
-    ax.axvline(cutoff, color=COLOURS["truth"], linestyle=":", linewidth=1)
+    ax.axvline(drawable(np.array([cutoff]))[0], color=COLOURS["truth"], linestyle=":", linewidth=1)
     return ax

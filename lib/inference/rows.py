@@ -1,6 +1,7 @@
 """The reader's columns, checked once and sorted by x."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from warnings import catch_warnings
 
 import numpy as np
@@ -42,6 +43,15 @@ class Rows:
     @property
     def clusters(self) -> int | None:
         return None if self.cluster is None else int(np.count_nonzero(np.bincount(self.cluster)))
+
+    @cached_property
+    def limits(self) -> tuple[float, float]:
+        """The range of x, without the few rows at either end that lie remote from the rest."""
+        x, few = self.x, min(max(2, len(self) // 100), 10)
+        remote = np.diff(x) > (x[-few - 1] - x[few] or np.inf) / 2
+        low = max((i + 1 for i in range(few) if remote[i]), default=0)
+        high = max((i + 1 for i in range(few) if remote[-i - 1]), default=0)
+        return x[low], x[-high - 1]
 
     def points(self, places: Integers | slice) -> Points:
         """The x of these rows, as the reader gave it."""
@@ -149,5 +159,7 @@ def _evenly_spaced(x: Floats) -> bool:
     gaps = np.diff(x)
     if len(gaps) == 0 or gaps.min() == 0:
         return False
+    steps = gaps / gaps.min()
     # Months written as 1990.08, 1990.17, 1990.25 are even only to within their rounding.
-    return bool(np.mean(gaps < 1.3 * gaps.min()) >= 0.4)
+    mostly_one = np.mean(steps < 1.3) >= 0.4
+    return bool(mostly_one or (steps.mean() < 5 and np.allclose(steps, steps.round(), atol=0.01)))

@@ -9,11 +9,12 @@ import numpy as np
 
 from lib._inputs.arrays import Floats
 from lib.inference.controls import Controls
-from lib.inference.noise import FEWEST_FREEDOM, ClusterNoise, Noise
+from lib.inference.noise import FEWEST_FREEDOM, Noise
 from lib.inference.smoother import Smoother
 
 PERSISTENCE = np.array([0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.78, 0.85, 0.9, 0.95])
-PRIOR = np.gradient(PERSISTENCE) + 0.5 * (PERSISTENCE == 0)  # evenly spaced x need not be time
+# Evenly spaced x need not be time, so none at all is likeliest. The very highest is the least.
+PRIOR = np.gradient(PERSISTENCE) * (1 - PERSISTENCE) ** 0.15 + 0.5 * (PERSISTENCE == 0)
 ROUGHNESS = np.geomspace(1e-2, 1e10, 28)
 BLOCKS = 20  # stretches of time that are taken as independent, for the controls' effects
 
@@ -27,6 +28,9 @@ class SerialNoise(Noise):
         steps = np.maximum(np.rint(gaps / np.median(gaps) - 0.2), 1)
         time = np.append(0, steps.cumsum())
         lags = np.abs(time - time[:, None])
+        # Means of several times are most alike where they touch, and fade faster beyond that.
+        times_per_bin = len(bins.rows) / self._rows_alike() / len(bins)
+        lags += (1 - 1 / times_per_bin) / 2 * np.maximum(lags - 1, 0)
         scale = np.sqrt(self.spread * bins.variance)
         likelihood, variance = _weigh(bins.x, bins.mean(controls.y), scale, steps)
 
@@ -43,21 +47,15 @@ class SerialNoise(Noise):
         moved = self._through_controls(controls, blocks)
         return np.asarray(covariance + moved.T @ moved)
 
+    def _rows_alike(self) -> float:
+        x = self.bins.rows.x
+        return len(x) / (1 + int(np.count_nonzero(np.diff(x))))
+
     def freedom(self, weights: Floats) -> Floats:
         # A variance whose logarithm has the variance v is worth 2 / v degrees of freedom.
         low, high = (np.vecdot(weights @ end, weights) + 1e-300 for end in (self._low, self._high))
         doubt = (np.log(high / low) / 2) ** 2 + 2 / Noise.freedom(self, weights)
         return np.asarray(np.maximum(2 / doubt, FEWEST_FREEDOM))
-
-
-class PanelNoise(ClusterNoise, SerialNoise):
-    """Noise shared within clusters and over time. Every answer allows for the worse of the two."""
-
-    def _covariance(self, smoother: Smoother, controls: Controls) -> Floats:
-        clustered = ClusterNoise._covariance(self, smoother, controls)
-        serial = SerialNoise._covariance(self, smoother, controls)
-        excess, directions = np.linalg.eigh(serial - clustered)
-        return np.asarray(clustered + directions * np.maximum(excess, 0) @ directions.T)
 
 
 def _weigh(x: Floats, y: Floats, scale: Floats, steps: Floats) -> tuple[Floats, Floats]:

@@ -10,7 +10,7 @@ from lib._inputs.arrays import Floats
 from lib.inference.bins import Bins
 from lib.loess import Loess
 
-SLOPE_REACH = 1.25  # a cubic has one more term to estimate, so its window is longer
+WIDEST = 4  # a span so large that the local fits are nearly one global fit
 
 
 def radius(bins: Bins, at: Floats, span: float) -> Floats:
@@ -39,6 +39,7 @@ class Windows:
         if (empty := self.levels == 0).any():  # ties can leave every neighbour on the radius
             distance = np.abs(bins.x - at[empty, None])
             kernel[empty] = kernels.weigh(distance, distance.min(axis=1)[:, None], kernels.uniform)
+            self.levels = (kernel > 0).sum(axis=1)
         self.weight = kernel * bins.weight
 
     def polynomials(self, *, slope: bool = False) -> Iterator[Floats]:
@@ -74,13 +75,19 @@ def windows(bins: Bins, at: Floats, span: float) -> Windows:
     return Windows(bins, at, radius(bins, at, span))
 
 
-def slope_weights(bins: Bins, at: Floats, span: float) -> Floats:
-    """A local cubic's slope. A parabola's is biased wherever the bend of the curve is changing."""
-    distance = np.abs(bins.x - at[:, None])
+def cubic_windows(bins: Bins, at: Floats, span: float) -> Windows:
+    """A cubic has one more term to estimate, so it gets a longer window, and five values of x."""
     k = min(4, len(bins) - 1)
-    five_levels = 1.25 * np.partition(distance, k, axis=1)[:, k]
-    reach = np.maximum(SLOPE_REACH * radius(bins, at, span), five_levels)
-    return Windows(bins, at, reach).polynomial(3, slope=True)
+    fifth_nearest = np.partition(np.abs(bins.x - at[:, None]), k, axis=1)[:, k]
+    return Windows(bins, at, 1.25 * np.maximum(radius(bins, at, span), fifth_nearest))
+
+
+def slope_weights(bins: Bins, at: Floats, span: float) -> Floats:
+    """A local cubic's slope, since a parabola's is biased wherever the curve's bend is changing.
+
+    It is the rise over the whole extent of x, which cannot overflow whatever the units.
+    """
+    return cubic_windows(bins, at, span).polynomial(3, slope=True) * bins.extent
 
 
 class Smoother:
@@ -104,4 +111,4 @@ class Smoother:
         bins = self.bins
         own = bins.per_row(self.weights.diagonal()) * bins.share
         kept = 1 - 2 * own + bins.per_row(self.weights**2 @ bins.variance)
-        return np.asarray(kept.clip(0) * (1 - bins.rows.controls.shape[1] / len(bins.rows)))
+        return np.asarray(kept.clip(0))

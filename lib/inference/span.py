@@ -6,15 +6,18 @@ They follow the bends that made the lines biased.
 """
 
 from functools import cache
+from math import ceil
 
 import numpy as np
 
 from lib._inputs.arrays import Floats
+from lib._inputs.checks import number_between
 from lib.inference.bins import Bins
+from lib.inference.controls import Controls
 from lib.inference.noise import Noise
-from lib.inference.smoother import windows
+from lib.inference.smoother import WIDEST, Smoother, windows
 
-SPANS = np.array([4, 2, 1.3, *(float(f"{0.8**step:.2g}") for step in range(21))])
+SPANS = np.array([WIDEST, 2, 1.3, *(float(f"{0.8**step:.2g}") for step in range(21))])
 SMALLEST = 0.01
 PENALTY = 4  # per degree of freedom. Mallows' 2 lets chance patterns win too often
 WINDOW_ROWS, WINDOW_BINS, WINDOW_CLUSTERS = 12, 8, 8
@@ -26,9 +29,16 @@ def smallest_span(bins: Bins) -> float:
     return max(WINDOW_ROWS / len(bins.rows), for_bins, _to_meet(bins, WINDOW_CLUSTERS), SMALLEST)
 
 
-def pilot_span(bins: Bins) -> float:
-    """For a first look at the noise. A curve through few clusters would hide what they share."""
-    return max(smallest_span(bins), min(_to_meet(bins, 3 * WINDOW_CLUSTERS), 0.5))
+def checked_span(span: float, n: int) -> float:
+    span = number_between(span, "span", 0, np.inf)
+    least = max(ceil(WINDOW_ROWS / 2 / n * 1000) / 1000, SMALLEST)
+    if span < least:
+        raise ValueError(f"span {span:g} is too small for a band: use {least:g} or more")
+    return span
+
+
+def fine_enough(bins: Bins, span: float) -> bool:
+    return bins.exact or span * len(bins) >= 1.4 * WINDOW_BINS
 
 
 def _to_meet(bins: Bins, clusters: int) -> float:
@@ -45,8 +55,14 @@ def _to_meet(bins: Bins, clusters: int) -> float:
     return float((min(clusters, 0.8 * len(stretch)) - stretch.sum()) / len(stretch))
 
 
-def choose_span(bins: Bins, y: Floats, noise: Noise) -> float:
-    means, least = bins.mean(y), smallest_span(bins)
+def choose_span(rough: Smoother, controls: Controls, kind: type[Noise]) -> float:
+    """`rough` is the wiggliest curve allowed. Its residuals give a first look at the noise."""
+    bins, least = rough.bins, rough.span
+    controls = controls._replace(y=_tamed(controls.y, rough))
+    # A curve through only a few clusters would hide the noise that they share.
+    wider = min(_to_meet(bins, 3 * WINDOW_CLUSTERS), 0.5)
+    noise = kind(Smoother(bins, wider) if wider > least else rough, controls)
+    means = bins.mean(controls.y)
     # Misfit counts for more where noise is small. But a stretch with no 1s only seems quiet.
     precision = bins.weight if bins.rows.binary else bins.weight / noise.spread
 
@@ -71,11 +87,30 @@ def choose_span(bins: Bins, y: Floats, noise: Noise) -> float:
     return wider if wider == span or score(wider, 2) < score(span, 2) else span
 
 
+def _tamed(y: Floats, rough: Smoother) -> Floats:
+    """y with up to three wild rows moved most of the way in, so that none chooses the span."""
+    kept = np.maximum(rough.noise_kept(), 0.02)
+    for _ in range(0 if rough.bins.rows.binary else 3):
+        residuals = rough.residuals(y)
+        squares = residuals**2 / kept
+        row = int(np.argmax(squares))
+        if squares[row] <= max(0.2, 10 / len(y)) * (residuals @ residuals):
+            break
+        alone = (np.arange(len(y)) == row).astype(float)
+        trace = rough.residuals(alone)  # what a miss of 1 in that row does to every residual
+        miss = residuals @ trace / max(float(trace @ trace), 0.02)
+        usual = np.std(residuals - miss * trace)
+        if not 1e-9 < 8 * usual < abs(miss) * np.sqrt(kept[row]):
+            break
+        y = y - alone * (miss - np.sign(miss) * 3 * usual)
+    return y
+
+
 def _must_level_off(bins: Bins, means: Floats) -> bool:
     """A chance that climbs most of the way is an S. With enough rows, a parabola's miss shows."""
     if not bins.rows.binary or len(bins.rows) < 200:
         return False
-    line = windows(bins, bins.x, SPANS[0]).polynomial(1) @ means
+    line = windows(bins, bins.x, WIDEST).polynomial(1) @ means
     return bool(np.ptp(line) * bins.rows.unit > 0.6)
 
 

@@ -126,8 +126,11 @@ def _cautions(analysis: Analysis) -> list[str]:
     rows, squares = analysis.rows, (analysis.rows.weight * analysis.noise.residuals) ** 2
     x, y = rows.data.x_name, rows.data.y_name
     cautions = [f"The curve shows how {y} goes with {x}, not what changing {x} would do."]
-    if rows.serial and analysis.noise.autocorrelation() > 0.6:
-        cautions.append("When noise lingers this long, it cannot be told apart from the trend.")
+    if rows.serial:
+        cautions.append(
+            "Slow swings cannot always be told from a trend. If the series wanders with no level "
+            "to return to, as prices do, study its changes instead."
+        )
     if rows.cluster is None and not rows.serial:
         cautions.append(
             "If rows repeat a person, firm or place, the band needs to know: name the cluster."

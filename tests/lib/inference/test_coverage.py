@@ -1,0 +1,109 @@
+"""Short seeded simulations, which catch a band that is plainly wrong. The benchmark is finer."""
+
+import numpy as np
+import pytest
+
+import lib
+
+N, SAMPLES = 120, 60
+AT = np.linspace(0.15, 0.85, 8)
+UNIT = np.arange(N) // 5
+
+
+def wave(x):
+    return np.sin(2 * np.pi * x)
+
+
+def uneven(rng):
+    x = rng.uniform(size=N)
+    return {"x": x, "y": wave(x) + (0.1 + 0.7 * x) * rng.normal(size=N)}, wave(AT)
+
+
+def clustered(rng):
+    x = rng.uniform(size=N)
+    y = wave(x) + rng.normal(0, 0.6, N)[UNIT] + rng.normal(0, 0.1, N)
+    return {"x": x, "y": y, "cluster": UNIT}, wave(AT)
+
+
+def own_levels(rng):
+    x, level = rng.uniform(size=N), rng.normal(size=N)[UNIT]
+    y = x + level + rng.normal(0, 0.3, N)
+    return {"x": x, "y": y, "cluster": UNIT, "controls": UNIT.astype(str)}, AT + level.mean()
+
+
+def lingering(rng, n=N):
+    return np.convolve(rng.normal(size=n + 29), 0.6 ** np.arange(30), "valid")
+
+
+def series(rng):
+    x = np.linspace(0, 1, N)
+    return {"x": x, "y": wave(x) + 0.25 * lingering(rng)}, wave(AT)
+
+
+def panel(rng):
+    x, unit = np.tile(np.linspace(0, 1, 30), 8), np.arange(240) // 30
+    y = x + np.tile(0.4 * lingering(rng, 30), 8) + rng.normal(0, 0.2, 240)
+    return {"x": x, "y": y, "cluster": unit, "serial": True}, AT
+
+
+def controlled(rng):
+    x = rng.uniform(size=N)
+    z = 3 * x + rng.normal(0, 0.3, N)
+    return {"x": x, "y": wave(x) + z + rng.normal(0, 0.3, N), "controls": z}, wave(AT) + z.mean()
+
+
+def weighted(rng):
+    x, weights = rng.uniform(size=N), rng.lognormal(0, 0.8, N)
+    return {"x": x, "y": wave(x) + rng.normal(0, 0.3, N), "weights": weights}, wave(AT)
+
+
+def rare(rng):
+    return {"x": rng.uniform(size=200), "y": rng.uniform(size=200) < 0.05}, 0.05
+
+
+def holds(answer, truth):
+    return (answer.lower <= truth) & (truth <= answer.upper)
+
+
+@pytest.mark.parametrize(
+    "world", [uneven, clustered, own_levels, series, panel, controlled, weighted, rare]
+)
+def test_bands_hold_the_truth_as_often_as_they_say(world):
+    rng, half, usual, whole = np.random.default_rng(0), [], [], []
+    for _ in range(SAMPLES):
+        given, truth = world(rng)
+        curve = lib.smooth(**given)
+        half.append(holds(curve.band(AT, level=0.5, extrapolate=True), truth))
+        usual.append(holds(curve.band(AT, extrapolate=True), truth))
+        whole.append(holds(curve.band(AT, simultaneous=True, extrapolate=True), truth).all())
+    assert 0.38 < np.mean(half) < 0.65  # a band that is too wide shows here
+    assert np.mean(usual) > 0.89
+    assert np.mean(whole) > 0.85
+
+
+def test_slopes_jumps_and_new_rows():
+    rng, held = np.random.default_rng(0), []
+    for _ in range(100):
+        given, truth = uneven(rng)
+        x, y, curve = given["x"], given["y"], lib.smooth(**given)
+        new = truth + (0.1 + 0.7 * AT) * rng.normal(size=len(AT))
+        answers = [
+            (curve.slope(AT, level=0.8), 2 * np.pi * np.cos(2 * np.pi * AT)),
+            (curve.average_slope(level=0.8), np.mean(2 * np.pi * np.cos(2 * np.pi * x))),
+            (curve.prediction_band(AT, level=0.8), new),
+            (lib.jump(x, y + (x >= 0.5), 0.5, level=0.8), 1),
+        ]
+        held.append([np.mean(holds(*pair)) for pair in answers])
+    assert np.mean(held, axis=0) == pytest.approx(0.8, abs=0.12)
+
+
+@pytest.mark.parametrize("world", [uneven, clustered, series])
+def test_linearity_keeps_a_line_and_rejects_a_wave(world):
+    rng, lines = np.random.default_rng(0), []
+    for _ in range(40):
+        given, _ = world(rng)
+        straight = given | {"y": given["y"] - wave(given["x"]) + given["x"]}
+        lines.append(lib.smooth(**straight).linearity().p_value)
+    assert np.mean(np.less(lines, 0.05)) <= 0.125
+    assert 0.35 < np.mean(lines) < 0.7
+    assert lib.smooth(**given).linearity().p_value < 0.05
