@@ -77,8 +77,6 @@ def bootstrap_band(
     """
     n_boot, level = whole_number(n_boot, "n_boot", 2), number_between(level, "level", 0, 1)
     one_of(simultaneous, "simultaneous", [False, True])
-    if isinstance(fit, Fit) and (x is not None or y is not None):
-        raise ValueError("x and y go with a model; a Fit already holds its data")
     fit = as_fit(fit, x, y, "bootstrap_band")
     model, data = model_behind(fit), fit.data
     if getattr(fit.model, "robust", False) and len(np.unique(data.y)) == 2:

@@ -11,7 +11,7 @@ from lib._inputs.checks import warn
 from lib._inputs.columns import as_numbers
 from lib._inputs.pairing import complete_rows, shared_labels
 from lib.fit import Fit
-from lib.own_models import AnyModel, as_fit
+from lib.own_models import AnyModel, fit_model
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -80,7 +80,7 @@ def fit_table(
                 "fits must hold fits, such as lib.Loess().fit(x, y) or lib.fit_model(model, x, y), "
                 f"unless x= and y= are given; position {position} holds {type(item).__name__}"
             )
-        fit = as_fit(item, x, y, "fit_table")
+        fit = item if isinstance(item, Fit) else fit_model(item, x, y)
         observed, fitted = fit.data.y, fit.fitted[fit.data.used]
         if not observed.all():
             problem = _zero_outcomes(observed)

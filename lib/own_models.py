@@ -46,8 +46,7 @@ def fit_model(model: AnyModel, x: Values, y: Values, weights: Values = None) -> 
     >>> fit.residuals, fit.df
     (array([-2., -1.,  1.,  2.]), 1.0)
     """
-    wrapped = as_model(model)
-    return wrapped.fit(x, y, weights)
+    return as_model(model).fit(x, y, weights)
 
 
 class OwnModel(Model):
@@ -58,9 +57,9 @@ class OwnModel(Model):
         self.pass_weights = True
 
     def fit(self, x: Values, y: Values, weights: Values = None) -> "OwnFit":
-        fit = OwnFit(self, Data(x, y, weights))
-        fit.fitted  # noqa: B018  (so that a faulty model fails here and now)
-        return fit
+        data = Data(x, y, weights)
+        self.curves(Samples(data), data.x[:2])  # so that a faulty model fails here and now
+        return OwnFit(self, data)
 
     def predict(self, x: Points, y: Floats, weights: Floats | None, at: Points) -> Floats:
         """Fit and predict once. All is copied, in case the model changes what it is given."""
@@ -178,6 +177,8 @@ def as_models(models: Iterable[AnyModel]) -> list[Model]:
 def as_fit(fit: Any, x: Values, y: Values, call: str) -> Fit:
     """A `Fit` as it stands, or any model fitted to x and y."""
     if isinstance(fit, Fit):
+        if x is not None or y is not None:
+            raise ValueError("x and y go with a model; a Fit already holds its data")
         return fit
     if x is None or y is None:
         raise ValueError(
