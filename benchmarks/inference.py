@@ -1,7 +1,7 @@
 """Measure `lib.smooth` and `lib.jump` beside R's mgcv, and print Markdown tables.
 
-``python run.py bench inference speed`` takes about a minute. ``bands`` and ``questions`` simulate
-for some minutes each; add a number for fewer samples, or words to keep only the worlds whose names
+``python run.py bench inference speed`` takes about a minute. ``bands``, ``questions`` and ``jumps``
+simulate, for minutes; add a number for fewer samples, or words to keep only the worlds whose names
 hold one. A figure that misses its goal is in bold. It needs R with mgcv (Debian's r-cran-mgcv).
 """
 
@@ -149,6 +149,18 @@ def questions(world, n, samples):
     ]
 
 
+def jumps(samples):
+    """A limit: with few values of x, the left curve must be carried a whole step to the cutoff."""
+    world, cutoff = next(world for world in TUNING if world.name == "tied x"), 7 / 12
+    heading("Rows of tied x", "Jump")
+    for n in 300, 1000, 4000:
+        trial = Trial(world, n)
+        for _ in range(samples):
+            given = trial.draw(lambda x: wave(x) + (x >= cutoff))[1]
+            trial.keep("jump", lib.jump(**given, cutoff=cutoff), 1)
+        row(n, percent(trial.share("jump"), 92, 98))
+
+
 MILLION = """
 import resource, time, numpy as np, lib
 rng = np.random.default_rng(0)
@@ -203,12 +215,14 @@ COLUMNS = {
 
 def main(words):
     warnings.simplefilter("ignore")  # points with no answer are counted instead
-    parts = {"speed", "bands", "questions"}
+    parts = {"speed", "bands", "questions", "jumps"}
     wanted = parts & set(words) or parts
     samples = next((int(word) for word in words if word.isdigit()), SAMPLES)
     names = [word for word in words if word not in parts and not word.isdigit()] or [""]
     if "speed" in wanted:
         speed()
+    if "jumps" in wanted:
+        jumps(samples)
     for measure in (measure for measure in COLUMNS if measure.__name__ in wanted):
         for title, worlds in ("Tuning", TUNING), ("Held-out", HELD_OUT):
             heading(f"{title} world", "Rows", *COLUMNS[measure].split(", "))

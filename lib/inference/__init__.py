@@ -3,13 +3,15 @@
 Every answer is a weighted sum of y, so one model of the noise gives all their standard errors.
 In the order in which they are used:
 
-    rows       the reader's columns, checked and sorted by x
+    rows       the reader's columns, checked and sorted by x (`control_columns`)
     bins       runs of neighbouring rows, so that the work does not grow with their number
     smoother   the weights that LOESS gives to each bin
     controls   taking other variables out of y
-    noise      how much the bins' means vary by chance (`serial`, for a time series)
+    noise      how much the bins' means vary by chance (`clusters`, `serial`)
     span       choosing the span
+    analysis   those steps in order, and the standard errors that follow
     margins    from standard errors to intervals (`student`, for the t distribution)
-    curve      `smooth` and its answers (`linearity`, `prediction`, `summary`, `results`)
+    curve      `smooth` and its answers (`linearity`, `prediction`, `summary`, `results`,
+               `pictures`)
     cutoff     `jump`
 """

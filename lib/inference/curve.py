@@ -225,6 +225,8 @@ class Curve:
     def average_slope(self, level: float = 0.95) -> Interval:
         """The curve's slope, averaged over these rows, with a confidence interval.
 
+        The few rows that lie remote from the rest, if any, are left out of the average.
+
         Examples
         --------
         >>> wages = lib.load_dataset("wages")
@@ -293,7 +295,14 @@ class Curve:
         return draw_curve(self._analysis, band, data=data, label=label, color=color, ax=ax)
 
     def why_missing(self, at: Values) -> list[str]:
-        """For each point, the reason that a band has no number there, or "" if it has one."""
+        """For each point, the reason that a band has no number there, or "" if it has one.
+
+        Examples
+        --------
+        >>> wages = lib.load_dataset("wages")
+        >>> lib.smooth(wages["school"], wages["wage"]).why_missing([12, 20])
+        ['', 'outside the observed range of school (3 to 16)']
+        """
         positions, x = self._data.scale.to_floats(self._data.scale.read(at)), self._rows.x
         slack = 1e-12 * (x[-1] - x[0])
         inside = (positions >= x[0] - slack) & (positions <= x[-1] + slack)

@@ -41,7 +41,14 @@ class Jump(Interval):
     right: Curve
 
     def plot(self, *, data: bool = True, color: str | None = None, ax: Any = None) -> Any:
-        """Draw the rows, and each side's curve and band up to the cutoff. Returns the axes."""
+        """Draw the rows, and each side's curve and band up to the cutoff. Returns the axes.
+
+        Examples
+        --------
+        >>> senate = lib.load_dataset("senate").dropna()
+        >>> lib.jump(senate["margin"], senate["next_vote"], cutoff=0).plot().get_xlabel()
+        'margin'
+        """
         from lib.inference.pictures import draw_jump  # matplotlib loads only if it is needed
 
         sides = []

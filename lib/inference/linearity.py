@@ -4,11 +4,11 @@ import numpy as np
 
 from lib._inputs.arrays import Floats
 from lib.inference.noise import Noise
-from lib.inference.smoother import windows
+from lib.inference.smoother import WIDEST, windows
 from lib.inference.span import smallest_span
 
 DRAWS = 999
-SPANS = 4, 0.6, 0.25, 0.1  # from one broad bend to many small ones
+SPANS = WIDEST, 0.6, 0.25, 0.1  # from one broad bend to many small ones
 
 
 def p_value(y: Floats, noise: Noise) -> float:

@@ -29,8 +29,11 @@ def draw_curve(
     label = f"{band.label}, with {band.level * 100:g}% {kind}" if label is None else label
     ax = plot_band(band, label=label, color=color, ax=ax)
     if data:
-        y = rows.y if rows.binary else analysis.controls.y
-        plot_data(rows.points(slice(None)), rows.middle + y * rows.unit, ax=ax)
+        held_fixed = rows.middle + analysis.controls.y * rows.unit
+        y = rows.data.y[rows.source] if rows.binary else held_fixed
+        plot_data(rows.points(slice(None)), y, ax=ax)
+        if rows.binary:  # the rows fill the top and the bottom, so make room for the legend
+            ax.set(ylim=(-0.05, 1.2), yticks=np.linspace(0, 1, 6))
     return ax
 
 

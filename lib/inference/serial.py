@@ -13,7 +13,7 @@ from lib.inference.noise import FEWEST_FREEDOM, Noise
 from lib.inference.smoother import Smoother
 
 PERSISTENCE = np.array([0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.78, 0.85, 0.9, 0.95])
-# Evenly spaced x need not be time, so none at all is likeliest. The very highest is the least.
+# Evenly spaced x need not be time, so no persistence at all gets a third of the prior belief.
 PRIOR = np.gradient(PERSISTENCE) * (1 - PERSISTENCE) ** 0.15 + 0.5 * (PERSISTENCE == 0)
 ROUGHNESS = np.geomspace(1e-2, 1e10, 28)
 BLOCKS = 20  # stretches of time that are taken as independent, for the controls' effects
@@ -25,6 +25,7 @@ class SerialNoise(Noise):
     def _covariance(self, smoother: Smoother, controls: Controls) -> Floats:
         bins = self.bins
         gaps = np.diff(bins.x)
+        # Bins that are closer than usual still count as a step apart.
         steps = np.maximum(np.rint(gaps / np.median(gaps) - 0.2), 1)
         time = np.append(0, steps.cumsum())
         lags = np.abs(time - time[:, None])

@@ -75,19 +75,16 @@ def windows(bins: Bins, at: Floats, span: float) -> Windows:
     return Windows(bins, at, radius(bins, at, span))
 
 
-def cubic_windows(bins: Bins, at: Floats, span: float) -> Windows:
-    """A cubic has one more term to estimate, so it gets a longer window, and five values of x."""
-    k = min(4, len(bins) - 1)
-    fifth_nearest = np.partition(np.abs(bins.x - at[:, None]), k, axis=1)[:, k]
-    return Windows(bins, at, 1.25 * np.maximum(radius(bins, at, span), fifth_nearest))
-
-
 def slope_weights(bins: Bins, at: Floats, span: float) -> Floats:
     """A local cubic's slope, since a parabola's is biased wherever the curve's bend is changing.
 
     It is the rise over the whole extent of x, which cannot overflow whatever the units.
     """
-    return cubic_windows(bins, at, span).polynomial(3, slope=True) * bins.extent
+    # A cubic has one more term to estimate, so it gets a longer window, and five values of x.
+    k = min(4, len(bins) - 1)
+    fifth_nearest = np.partition(np.abs(bins.x - at[:, None]), k, axis=1)[:, k]
+    reach = 1.25 * np.maximum(radius(bins, at, span), fifth_nearest)
+    return Windows(bins, at, reach).polynomial(3, slope=True) * bins.extent
 
 
 class Smoother:

@@ -83,7 +83,7 @@ def choose_span(rough: Smoother, controls: Controls, kind: type[Noise]) -> float
         best = min(best, 0.75)
     span = float(f"{max(best, least):.2g}")
     # Where x is heavily tied, a curve that only joins the dots must earn its place.
-    wider = span_for_parabolas(bins, bins.x, span)
+    wider = _enough_for_parabolas(bins, span)
     return wider if wider == span or score(wider, 2) < score(span, 2) else span
 
 
@@ -114,7 +114,7 @@ def _must_level_off(bins: Bins, means: Floats) -> bool:
     return bool(np.ptp(line) * bins.rows.unit > 0.6)
 
 
-def span_for_parabolas(bins: Bins, at: Floats, span: float) -> float:
+def _enough_for_parabolas(bins: Bins, span: float) -> float:
     """`span`, or the next one up whose every window holds three values of x."""
     larger = [span, *SPANS[span < SPANS][::-1].tolist()]
-    return next((span for span in larger if windows(bins, at, span).levels.min() >= 3), span)
+    return next((span for span in larger if windows(bins, bins.x, span).levels.min() >= 3), span)
