@@ -36,12 +36,13 @@ def smooth_view(
         at = data.grid(100)
         estimate = lib.Fit(lib.Loess(span), data).predict(at)
         return View(placed(data, at), estimate, estimate * np.nan, estimate * np.nan, f"{reason}.")
+    sharing = [f"rows within each of {curve.clusters:,} clusters"] if curve.clusters else []
+    if curve.serial:
+        sharing.append("neighbouring rows")
     remark = "The band treats the rows as independent."
-    if curve.clusters:
-        remark = f"The band lets rows share noise within each of {curve.clusters:,} clusters."
-    elif curve.serial:
-        remark = "The band lets neighbouring rows share noise."
-    return _view(data, curve.band(level=level), f"{remark} It cannot show a wide span's bias.")
+    if sharing:
+        remark = f"The band lets {' and '.join(sharing)} share noise."
+    return _view(data, curve.band(level=level), f"{remark} A wide span can hide bias.")
 
 
 def bootstrap_views(
