@@ -8,6 +8,14 @@ for (const slide of document.querySelectorAll(".slide:has(.lib-quiz)")) {
   slide.replaceWith(...copies);
 }
 
+// A figure's caption would answer the question above it, so it comes one step later.
+for (const slide of document.querySelectorAll(".slide:has(.finding)")) {
+  if (!slide.querySelector("p:not(.finding)")?.textContent.trim().endsWith("?")) continue;
+  const asking = slide.cloneNode(true);
+  asking.querySelectorAll(".finding").forEach((finding) => (finding.style.visibility = "hidden"));
+  slide.before(asking);
+}
+
 const slides = [...document.querySelectorAll(".slide")];
 const previous = document.getElementById("previous");
 const next = document.getElementById("next");

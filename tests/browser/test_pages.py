@@ -96,6 +96,14 @@ def test_a_wide_table_is_stacked_with_every_value_named(open_page, site):
     assert page.evaluate(CUT_OFF) == []
 
 
+def test_short_maths_does_not_scroll_on_a_phone(open_page, site):
+    page = settle(open_page(site / f"{CHAPTERS[1]}.html", **PHONE))
+    scrolls = page.locator("span.math mjx-container:visible").evaluate_all(
+        "all => all.filter((e) => e.clientWidth < 200).map((e) => e.scrollWidth > e.clientWidth)"
+    )
+    assert scrolls and not any(scrolls)
+
+
 def test_wrapped_code_is_copied_as_it_was_written(open_page, site):
     page = settle(open_page(site / f"{CHAPTERS[1]}.html", **PHONE))
     cells = nbformat.read(ROOT / f"{CHAPTERS[1]}.ipynb", as_version=4).cells
@@ -130,8 +138,8 @@ def test_a_solution_unfolds_by_keyboard(open_page, site, scripts):
 
 
 def test_in_the_dark_figures_and_tables_are_dark(open_page, site):
-    page = settle(open_page(site / f"{CHAPTERS[1]}.html", color_scheme="dark"))
-    for output in (".cell_output img", ".cell_output .text_html:has(table)"):
+    page = unfold(open_page(site / f"{CHAPTERS[1]}.html", color_scheme="dark"))
+    for output in (".cell_output img", ".text_html:has(table)", ".solution .text_html"):
         picture = Image.open(io.BytesIO(page.locator(output).first.screenshot())).convert("L")
         _, commonest_shade = max(picture.getcolors())
         assert commonest_shade < 64 and picture.getextrema()[1] > 160

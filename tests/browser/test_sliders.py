@@ -21,7 +21,7 @@ SWEEP = """root => {
     const buttons = [...root.querySelectorAll("[type=radio]")];
     const heights = new Set(), faults = new Set();
     const look = () => {
-        heights.add([root, sliders[0]].map((e) => e.offsetHeight + " " + e.offsetWidth).join());
+        heights.add([root, ...sliders].map((e) => e.offsetHeight + " " + e.offsetWidth).join());
         const paths = [...root.querySelectorAll(".lib-plot path")].map((p) => p.getAttribute("d"));
         const shown = paths.join() + root.querySelector("[role=status]").textContent;
         shown.match(/\\b(nan|inf|undefined|null)\\b/gi)?.forEach((fault) => faults.add(fault));
@@ -119,7 +119,7 @@ def test_on_a_phone_touch_works_and_nothing_jumps(open_page, chapter):
 
         last = explorer.locator(".lib-panel:visible").last
         last.evaluate("e => e.scrollIntoView({ block: 'center', behavior: 'instant' })")
-        expect(explorer.get_by_role("slider").first).to_be_in_viewport()
+        expect(explorer.locator(".lib-controls")).to_be_in_viewport()
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
 
 

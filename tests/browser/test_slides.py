@@ -107,6 +107,14 @@ def test_a_slider_can_be_worked_with_the_keyboard_alone(open_deck):
     expect(slider).to_have_value(str(start))
 
 
+def test_a_caption_does_not_answer_the_question_above_it(open_deck):
+    page = open_deck(DECKS[4])
+    _, caption = go_to(page, ".finding[style]")
+    expect(caption).to_be_hidden()
+    page.keyboard.press("Space")
+    expect(caption).to_be_visible()
+
+
 def test_a_deck_prints_one_slide_to_a_sheet(open_deck):
     page = open_deck(DECKS[2])
     sheets = PdfReader(io.BytesIO(page.pdf(prefer_css_page_size=True))).pages

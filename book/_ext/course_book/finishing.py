@@ -27,7 +27,7 @@ def finish(app: Sphinx, error: Exception | None) -> None:
     links.link_calls(pages)
     for page in pages.values():
         links.link_slides(page, site)
-        links.link_downloads(page)
+        links.link_built_files(page)
         welcome.add_explorer(page, Path(app.srcdir))
         for script in page.soup.find_all("script", src=HIGHLIGHTER):
             script.decompose()

@@ -61,11 +61,14 @@ def link_slides(page: Page, site: Path) -> None:
         page.article.select("h1")[0].insert_after(page.new("p", link, class_="to-slides"))
 
 
-def link_downloads(page: Page) -> None:
+def link_built_files(page: Page) -> None:
     """A file that only the built site has is named by a span, so JupyterLab shows no dead link."""
-    for words in page.article.select("span[data-download]"):
+    for words in page.article.select("span[data-download], span[data-page]"):
+        download = words.get("data-download")
         words.name = "a"
-        words.attrs = {"href": page.path_to(str(words["data-download"])), "download": ""}
+        words.attrs = {"href": page.path_to(str(download or words["data-page"]))}
+        if download:
+            words["download"] = ""
 
 
 def _link_terms_in(page: Page, entries: list[glossary.Entry]) -> dict[str, list[Tag]]:

@@ -63,10 +63,8 @@ class Picture:
         """Words that follow the controls, with room kept for the longest so that nothing jumps."""
         frames = tabulate(str, [text], self.controls)
         words = tag("span", "", frames.first, data_frames=self._keep(frames))
-        # Digits are equally wide, so texts that differ only in digits wrap alike.
-        shapes = sorted({re.sub(r"\d", "0", text) for text in frames.texts})
-        longest = sorted(shapes, key=len)[-20:]
-        return tag("div", f"lib-text {classes}", words, *(tag("div", data_room=s) for s in longest))
+        rooms = [tag("div", data_room=shape) for shape in _longest(frames.texts)]
+        return tag("div", f"lib-text {classes}", words, *rooms)
 
     def inputs(self) -> Html:
         """Native inputs, for a page without a kernel. The script enables them."""
@@ -103,6 +101,12 @@ class Picture:
         return {"data_when": f"{number} {position}", "hidden": position != control.position}
 
 
+def _longest(texts: Sequence[str]) -> list[str]:
+    # Digits are equally wide, so texts that differ only in digits take the same room.
+    shapes = sorted({re.sub(r"\d", "0", text) for text in texts})
+    return sorted(shapes, key=len)[-20:]
+
+
 def _path(layer: Layer, path: str, **attributes: object) -> Html:
     look = {"colour": f"var(--lib-{layer.colour})", "size": layer.size, "opacity": layer.opacity}
     style = ";".join(f"--{name}:{value}" for name, value in look.items() if value is not None)
@@ -137,8 +141,7 @@ def _slider(control: Control) -> Html:
         aria_valuetext=text,
         disabled=True,
     )
-    room = f"min-width:{max(map(len, control.texts))}ch"
-    value = tag("span", "lib-value", text, style=room)
+    value = tag("span", "lib-value", text, data_room="\n".join(_longest(control.texts)))
     return tag("div", "lib-control", tag("span", "lib-name", control.label), slider, value)
 
 

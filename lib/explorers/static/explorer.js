@@ -49,9 +49,17 @@ function ignoreScrolling(slider) {
     if (across > Math.max(down, 6)) undecided = null;
     else if (down > 6) undecided.scrolling = true;
   }, { capture: true, passive: true });
-  // A tap still works, through the click that follows it.
-  for (const end of ["touchend", "touchcancel"]) slider.addEventListener(end, () => (undecided = null));
-  slider.addEventListener("input", () => undecided && (slider.value = undecided.value));
+  slider.addEventListener("input", () => {
+    if (undecided) [undecided.tapped, slider.value] = [slider.value, undecided.value];
+  });
+  slider.addEventListener("touchcancel", () => (undecided = null));
+  slider.addEventListener("touchend", () => {
+    const { tapped, scrolling } = undecided ?? {};
+    undecided = null;
+    if (!tapped || scrolling) return;
+    slider.value = tapped;
+    slider.dispatchEvent(new Event("input", { bubbles: true }));
+  });
 }
 
 /** In a published page: connect each explorer to its native inputs. */
