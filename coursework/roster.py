@@ -119,7 +119,7 @@ def _student(row: Row, column: str, canvas: bool) -> Student:
     name = first(NAMES) or f"{first(GIVEN_NAMES)} {first(FAMILY_NAMES)}".strip()
     if canvas:
         columns = {heading: row.get(letters(heading), "") for heading in CANVAS_COLUMNS}
-        columns["Student"] = row.get("student") or f"{row['lastname']}, {row['firstname']}"
+        columns["Student"] = _canvas_name(row)
         return Student(id=row["id"], name=columns["Student"], canvas=columns)
     # Brightspace puts # before an identifier, and Moodle's worksheet has 'Participant 88'.
     ids = {heading: row.get(heading, "").removeprefix("#") for heading in IDS}
@@ -131,10 +131,13 @@ def _student(row: Row, column: str, canvas: bool) -> Student:
     return Student(id=student_id, name=name, aliases=aliases, moodle=moodle)
 
 
+def _canvas_name(row: Row) -> str:
+    return row["student"] if "student" in row else f"{row['lastname']}, {row['firstname']}"
+
+
 def _is_canvas_student(row: Row) -> bool:
     """An export also has a row of points possible, and the account behind 'Student View'."""
-    name = row.get("student") or f"{row.get('lastname')}, {row.get('firstname')}"
-    if name in ("Student, Test", "Test Student") and not row.get("sisuserid"):
+    if _canvas_name(row) in ("Student, Test", "Test Student") and not row.get("sisuserid"):
         return False
     return any(row.get(letters(column)) for column in CANVAS_COLUMNS[1:])
 

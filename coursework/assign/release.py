@@ -42,6 +42,8 @@ def release(
             _check_not_private(record, assignment)
         if _has_changed(record.assignment, assignment, update):
             trial.try_out(assignment)
+            if not public and record.private_master == "":
+                notes = _check_secrecy(assignment, allow_public_solution)
     elif update:
         raise ValueError(f"{out} holds no release to update. Check --out, or leave out --update.")
     elif out.exists() and any(out.glob("[!.]*")):

@@ -39,6 +39,7 @@ def migrate_results(folder: Folder, release: Release, run: Run) -> None:
         name = result.file or f"{student.id}'s earlier upload"
         file = describe(name, result.notebook, fault, release.assignment)
         file.source, file.fault = PureWindowsPath(result.source).name, fault
+        file.old_status = "" if result.notebook else result.status
         events += [file, Credited(file=file.code, student=student.id)]
         if result.notebook:
             notebooks.append(result.notebook)

@@ -1,6 +1,7 @@
 """A handed-in notebook, read as data."""
 
 import re
+import unicodedata
 from functools import cached_property
 from typing import Annotated, Any, NamedTuple
 
@@ -13,7 +14,8 @@ MAX_ANSWER = 20_000
 
 
 def _text(lines: Any) -> str:
-    return "".join(lines).replace("\r\n", "\n").encode(errors="replace").decode()
+    text = unicodedata.normalize("NFC", "".join(lines))
+    return text.replace("\r\n", "\n").encode(errors="replace").decode()
 
 
 class Cell(BaseModel):

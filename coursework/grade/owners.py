@@ -39,7 +39,7 @@ class Owners:
         self.assigned: dict[tuple[str, str], str] = {}
         self.claims: dict[tuple[str, str], set[str]] = defaultdict(set)
         self.ids_are_from: set[str] = set()  # the LMSs whose numbers the roster is seen to hold
-        self.titles = {self.assignment}
+        self.titles: dict[str, set[str]] = defaultdict(set)  # in Blackboard, with their senders
         for code, file in state.files.items():
             if sender := sender_of(file.path):
                 self._learn(sender, file)
@@ -71,7 +71,8 @@ class Owners:
         if self._by_number(sender, None):
             self.ids_are_from.add(sender.lms)
         if sender.lms == "Blackboard":
-            self.titles.update(title for title, _ in self._readings(sender)[:1])
+            for title, student in self._readings(sender)[:1]:
+                self.titles[title].add(student)
 
     def _by_number(self, sender: Sender, stamped: str | None) -> str | None:
         namesakes = self.by_name.get(letters(sender.name), set())
@@ -109,8 +110,11 @@ class Owners:
 
     def _by_username(self, sender: Sender) -> Verdict:
         for title, owner in self._readings(sender)[:1]:
-            # Beside hw1_bo, hw1_x_ann is from x_ann.
-            if not any(title.startswith(f"{other}_") for other in self.titles - {self.assignment}):
+            # hw1_x_ann is from x_ann, unless others have handed in to 'hw1_x' too.
+            extends = any(
+                title.startswith(f"{other}_") for other in [self.assignment, *self.titles]
+            )
+            if not extends or len(self.titles[title]) > 1:
                 return Verdict(owner)
         return Verdict(None, "is from a Blackboard username that is not on the roster")
 

@@ -36,6 +36,12 @@ class Seen(Event):
     fault: str = ""  # why it cannot count. With ``work``, it is for another assignment.
     untouched: bool = False
     late: bool = False
+    old_status: str = ""  # from format 1, which kept no file that it could not score
+
+    @property
+    def failing(self) -> str:
+        """What to call it, if it cannot count."""
+        return self.old_status or ("wrong assignment" if self.work else "corrupt")
 
     def __str__(self) -> str:
         return f"{self.path} [{self.code}]"

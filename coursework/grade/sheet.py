@@ -34,7 +34,7 @@ def as_sheet(assignment: Assignment, standings: list[Standing]) -> bytes:
     shown = [name for name, always in columns(assignment).items() if always or name in used]
     body = [
         [row.student.id, row.student.name, *(row.marks.get(name, "") for name in shown)]
-        + [f"v{row.state.version}"]
+        + [f"{assignment.name} v{row.state.version}"]
         for row in standings
     ]
     return as_csv([["id", "name", *shown, "version"], *body])
@@ -50,13 +50,13 @@ def read_changes(
     rows = _rows(path, assignment, keep_unknown)
     changes = []
     for student_id, row in _by_student(rows, students, path).items():
-        version = re.fullmatch(r"v(\d+)", row.get("version", ""), re.I)
-        then, now = standings(version and int(version[1]))[student_id], standings(None)[student_id]
+        version = _version(row, assignment, path)
+        then, now = standings(version)[student_id], standings(None)[student_id]
         for column in filter(row.__contains__, columns(assignment)):
             value = _value(row[column], column, assignment, f"{path}, {student_id}")
             # Without a version, an empty cell may just be one that the file never had.
             known = {plain(s.marks.get(column, "")) for s in (then, now) if s.work == then.work}
-            if value not in known and (value or version):
+            if value not in known and (value or version is not None):
                 changes.append(
                     Marked(student=student_id, work=then.work, column=column, value=value)
                 )
@@ -72,6 +72,16 @@ def number(text: str, least: float, most: float) -> str:
     if not least <= value <= most:
         raise ValueError(f"is {text!r}, and must be a number from {least:g} to {most:g}, or empty.")
     return f"{value + 0:g}"
+
+
+def _version(row: Row, assignment: Assignment, path: Path) -> int | None:
+    found = re.fullmatch(r"(.+) v(\d+)", row.get("version", ""), re.I)
+    if found and found[1].casefold() != assignment.name.casefold():
+        raise ValueError(
+            f"{path} holds marks for {found[1]}, and this release is {assignment.name}. Move it to "
+            "its own folder. The right one will be written again."
+        )
+    return int(found[2]) if found else None
 
 
 def _value(text: str, column: str, assignment: Assignment, where: str) -> str:

@@ -1,5 +1,6 @@
 """One student's row of the gradebook, derived from the record and from nothing else."""
 
+import json
 from datetime import datetime
 from functools import cached_property
 
@@ -29,6 +30,7 @@ class Standing:
         self.file = self.contenders[0] if len(self.contenders) == 1 else None
         self.work = self.file.work if self.file else ""
         self.score = self.score_of(self.work)
+        self._writings = {"": Writing({}, "")}
 
     def score_of(self, work: str) -> Score | None:
         scored = self.state.scores.get((self.student.id, work))
@@ -52,12 +54,14 @@ class Standing:
         dated = {file.work for file in best if file.code in places}
         return list(({f.work: f for f in best if f.work not in dated} | latest).values())
 
-    @cached_property
+    @property
     def writing(self) -> Writing:
         return self._writing(self.work)
 
     def _writing(self, work: str) -> Writing:
-        return self.record.notebook(work).writing(self.assignment) if work else Writing({}, "")
+        if work not in self._writings:
+            self._writings[work] = self.record.notebook(work).writing(self.assignment)
+        return self._writings[work]
 
     def _subject(self, column: str, work: str) -> object:
         """What an entry in this column is about. When that changes, the entry no longer applies."""
@@ -101,6 +105,11 @@ class Standing:
                 points[name] = 0 if blank and name not in self.outdated else None
         return points
 
+    def ticks(self, question: str) -> list[int]:
+        """The halves given for each part of the rubric, unless the mark has been changed since."""
+        points, ticks = json.loads(self.marks.get(f"{question} ticks", '["", []]'))
+        return list(ticks) if points == self.marks.get(question) else []
+
     @property
     def adjustment(self) -> float | None:
         return float(self.marks["adjustment"]) if self.marks.get("adjustment") else None
@@ -121,7 +130,7 @@ class Standing:
         if self.contenders:
             return "error" if self.file else "duplicate"
         if self.files:
-            return "wrong assignment" if any(file.work for file in self.files) else "corrupt"
+            return max(file.failing for file in self.files)
         return "withdrawn" if self.handed_in else "missing"
 
     @property

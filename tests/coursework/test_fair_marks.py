@@ -111,6 +111,12 @@ def test_the_environment_is_named_when_it_is_the_cause():
     assert "my-notes.txt" in result.environment[1]
 
 
+def test_a_package_is_blamed_only_if_it_was_used():
+    edit = ("    q = int(", "    import seaborn, polars\n    polars.f()\n    q = int(")
+    code = [cell.replace("= radius_of(temp", "= (temp") for cell in edited("hw1", edit)[:6]]
+    assert marked("hw1", code).environment == ["polars is not installed"]  # called by a test alone
+
+
 def test_feedback_has_the_students_value_and_the_likely_slip():
     edits = [
         ("np.abs(temp - 30) < 2", "(temp - 30) < 2"),

@@ -88,6 +88,7 @@ def test_marking_by_keyboard_is_saved_as_it_goes(page, out, command):
     command("grade", out)  # while the page is still open
     second = "b" if first == "a" else "a"
     assert totals(out) == {first: "8.5", second: "9", "c": ""}
+    assert "Part 2: half marks" in feedback(out, first)
     assert "Say why, in 1 or 2 lines." in feedback(out, second)
     assert {row["id"]: row["q4"] for row in read_csv(out / "marks.csv")}[first] == "1.5"
 

@@ -122,6 +122,7 @@ def test_a_mark_can_be_cleared_undone_or_left_open_in_excel(out, command, monkey
         ("id,q4\n008,1\n", "'008' is not that of one known student"),
         ("id,q4\n007,1\n7,2\n", "more than one row"),
         ("id,q4\n007,1\n,2\n", "a row with no id: , 2"),
+        ("id,q4,version\n007,1,hw2 v3\n", "holds marks for hw2"),
         ("id,mark\n007,1\n", "a column 'mark', which would count for nothing"),
         ("id,q4,late penalty\n007,1,2\n", "'late penalty'.*under 'adjustment'"),
         ("id,name,q4\n007,Bo Lee,1\n123456789012,Zoë Ash,2\n", "one column sorted without"),

@@ -64,6 +64,7 @@ def test_an_exact_match_is_credited(file, stamp, owner):
         ("poemax_9999_123_hw1.ipynb", "4001", None),
         (f"Week 1_u77_{AT}_hw1.ipynb", "ann", None),
         (f"Econ_2027_hw1_u77_{AT}_hw1.ipynb", None, None),
+        (f"hw1_x_ann_{AT}_hw1.ipynb", "ann", None),
         ("anon_Ab3xY_123_hw1.ipynb", "ann", "ann"),
         ("LATE_anon_12345_123_hw1.ipynb", "ann", "ann"),
         ("Participant_88_assignsubmission_file/hw1.ipynb", "ann", "ann"),

@@ -119,7 +119,7 @@ def test_files_network_and_environment_are_out_of_reach(tmp_path, monkeypatch, s
 def test_the_promised_packages_are_there_and_the_grader_is_not(sandbox):
     with cells_in(sandbox) as cell:
         promised = "numpy, pandas, matplotlib.pyplot, scipy, statsmodels.api, sklearn, lib"
-        reply = cell(f"import {promised}, coursework")
+        reply = cell(f"import {promised}, coursework; coursework.grade()")
         assert reply["missing"] == ["coursework"] and "error" not in reply
 
 

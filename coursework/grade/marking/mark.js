@@ -17,6 +17,7 @@ function element(tag, properties = {}, ...children) {
 
 const unsaved = new Map();
 let sending = null;
+const pause = (time) => new Promise((resolve) => setTimeout(resolve, time));
 
 function say(text, kind) {
   Object.assign($("saved"), { textContent: text, className: kind });
@@ -31,6 +32,7 @@ function save(page, key, body) {
 async function send() {
   let refusal = "";
   while (unsaved.size) {
+    await pause(150); // so that typing makes a few entries in the record, and not one for each key
     const [[key, request]] = unsaved;
     try {
       const reply = await fetch(request.page, { method: "POST", body: request.body });
@@ -38,7 +40,7 @@ async function send() {
       if (unsaved.get(key) === request) unsaved.delete(key);
     } catch {
       say("Not saved: is 'mark' still running?", "bad");
-      await new Promise((resolve) => setTimeout(resolve, 2000));
+      await pause(2000);
     }
   }
   say(refusal ? `Not saved. ${refusal}` : "Saved", refusal ? "bad" : "good");

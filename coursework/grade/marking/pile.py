@@ -60,11 +60,13 @@ def save_marking(desk: Desk, marking: Marking) -> None:
         points = marking.points and number(marking.points, 0, written[name].points)
     except ValueError as error:
         raise ValueError(f"The mark {error}") from None
-    ticks = json.dumps([points, marking.ticks])  # they are dropped if the mark is changed elsewhere
+    ticks = json.dumps([points, marking.ticks])
     values = {name: points, f"{name} ticks": ticks, f"{name} comment": plain(marking.comment)}
+    last = {mark.column: (mark.work, mark.value) for mark in state.marks[marking.student]}
     desk.run.add(
         Marked(student=marking.student, work=marking.work, column=column, value=value)
         for column, value in values.items()
+        if last.get(column) != (marking.work, value)
     )
 
 
@@ -94,8 +96,6 @@ def _question(question: Question, settings: dict[str, str]) -> dict[str, Any]:
 
 def _answer(row: Standing, question: Question) -> dict[str, Any]:
     name, score = question.name, row.score
-    points = row.marks.get(name, "")
-    ticked, ticks = json.loads(row.marks.get(f"{name} ticks", '["", []]'))
     facts = [n for n in question.quoted if score and n in score.facts]
     flags = ["Late"] if row.late else []
     if name in row.outdated:
@@ -111,7 +111,7 @@ def _answer(row: Standing, question: Question) -> dict[str, Any]:
             [n, score.own_facts.get(n, ""), f"{score.facts[n]:.6g}"] for n in facts if score
         ],
         "flags": flags,
-        "points": points,
-        "ticks": ticks if ticked == points else [],
+        "points": row.marks.get(name, ""),
+        "ticks": row.ticks(name),
         "comment": row.marks.get(f"{name} comment", ""),
     }

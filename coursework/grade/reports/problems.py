@@ -51,8 +51,7 @@ def _about_files(row: Standing, owners: Owners) -> Iterator[tuple[str, str]]:
     for file in row.files:
         error = state.errors.get((student, file.work))
         if file not in row.usable:
-            kind = "wrong assignment" if file.work else "corrupt"
-            yield "unused" if row.file and not file.work else kind, f"{file} {file.fault}"
+            yield "unused" if row.file and not file.work else file.failing, f"{file} {file.fault}"
         elif error:
             yield "error", f"{file}: {error}"
         elif row.file and file.work != row.work and file.code in later:
@@ -72,7 +71,8 @@ def _about_files(row: Standing, owners: Owners) -> Iterator[tuple[str, str]]:
 
 def _about_marks(row: Standing) -> Iterator[tuple[str, str]]:
     for name, value in row.outdated.items():
-        yield "changed answer", f"{name} needs marking again. The earlier work had {value}"
+        where = "" if name in row.writing.answers else " in marks.csv"
+        yield "changed answer", f"{name} needs marking again{where}. The earlier work had {value}"
     if not (score := row.score):
         return
     for text in dict.fromkeys(score.stopped):

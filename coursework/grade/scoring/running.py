@@ -123,8 +123,7 @@ class Run:
             self.errors[number] = printable(f"{reply['error']}: {reply.get('message')}")
             if reply.get("environment"):
                 self.environment[self.errors[number]] = None
-        for package in reply.get("missing", [])[:10]:
-            self.environment[printable(f"{package.partition('.')[0]} is not installed")] = None
+        self._note_missing(reply)
         if reply.get("kept"):
             self.answered[number] = reply["answered"]
         return True
@@ -135,8 +134,15 @@ class Run:
             reply = self.session.ask(name, do=do, name=name, moment=f"{self.label} {cell}", **call)
         except Stopped as stopped:
             raise Interrupted(f"{name} {stopped}.") from None
+        self._note_missing(reply)
         if "error" in reply:
             # The student's own words could carry a hidden test's inputs into the feedback.
             kind = reply["error"] if str(reply["error"]) in vars(builtins) else "an error"
             raise Unanswered(f"{name} raised {kind}.")
         return reply
+
+    def _note_missing(self, reply: dict[str, Any]) -> None:
+        for module in reply.get("missing", [])[:10]:
+            package = str(module).partition(".")[0]
+            if any(package in source for source in self.cells.values()):  # so never a test's input
+                self.environment[printable(f"{package} is not installed")] = None

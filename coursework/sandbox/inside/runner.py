@@ -93,7 +93,7 @@ class Runner:
             copies = {name: copied(self.variables[name]) for name in answered}
             self.moments[moment] = self.variables | copies
         self.answered |= answered
-        news = {"kept": kept, "answered": sorted(answered), "missing": self.missing}
+        news = {"kept": kept, "answered": sorted(answered), "missing": self._missed()}
         return news | (errors[0] if errors else {})
 
     def get(self, name: str, moment: str) -> Reply:
@@ -108,7 +108,15 @@ class Runner:
     def call(self, name: str, moment: str, args: list[Any], kwargs: Reply) -> Reply:
         self._become(self.moments[moment])  # for the other functions and variables that it uses
         call = functools.partial(self.variables[name], *args, **kwargs)
-        return {"value": leniency.despite_missing_packages(call, self.missing)}
+        try:
+            reply = {"value": leniency.despite_missing_packages(call, self.missing)}
+        except Exception as error:
+            reply = describe(error)
+        return reply | {"missing": self._missed()}
+
+    def _missed(self) -> list[str]:
+        """The packages that are not installed, and were used as well as imported."""
+        return [name for name in self.missing if getattr(sys.modules[name], "mock_calls", None)]
 
     def _become(self, variables: dict[str, Any]) -> None:
         self.variables.clear()
