@@ -84,6 +84,7 @@ def explore_cutoff(*, cutoffs: Iterable[float] = CUTOFFS) -> Explorer:
     steps = [
         level(0, colour="truth", size=1),
         line(np.c_[cutoffs, cutoffs], intervals, colour="data", size=2),
+        points(cutoffs, [step.estimate for step in jumps.values()], colour="data", size=6),
         line(lambda cutoff: [cutoff, cutoff], interval, colour="orange", size=3),
         points(
             lambda cutoff: cutoff, lambda cutoff: jumps[cutoff].estimate, colour="orange", size=9

@@ -156,7 +156,7 @@ def _by_name(pair: Iterable[Any]) -> dict[str, Any]:
 
 def _sample(share: float, cluster: Integers, rng: np.random.Generator) -> tuple[Floats, Floats]:
     count, n = cluster.max() + 1, len(cluster)
-    x = rng.uniform(size=count)[cluster] + rng.normal(0, 0.005, n)
+    x = (cluster + rng.uniform(size=count)[cluster]) / count + rng.normal(0, 0.005, n)
     shared, own = rng.normal(size=count)[cluster], rng.normal(size=n)
     return x, wave(x) + NOISE * (np.sqrt(share) * shared + np.sqrt(1 - share) * own)
 

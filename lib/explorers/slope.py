@@ -59,10 +59,10 @@ def explore_slope(
 
     def detail(span: float, target: float) -> str:
         lower, upper = at(target, slopes[span].lower), at(target, slopes[span].upper)
-        verdict = "rising" if lower > 0 else "falling" if upper < 0 else "rising, falling or flat"
         return (
-            f"Its 95% interval is {_signed(lower)} to {_signed(upper)}, so here the true curve "
-            f"{'may be' if lower <= 0 <= upper else 'appears to be'} {verdict}."
+            f"Its 95% interval is {_signed(lower)} to {_signed(upper)}, which "
+            f"{'includes' if lower <= 0 <= upper else 'leaves out'} zero. The interval allows for "
+            "noise, but not for the bias of a span that is too wide."
         )
 
     guide = marker(lambda target: target, colour="data", dashed=True, opacity=0.6)

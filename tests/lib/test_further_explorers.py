@@ -26,10 +26,10 @@ def test_each_is_small_and_starts_as_its_still_picture(name):
 
 
 def test_shared_noise_spoils_only_the_band_that_ignores_it():
-    """Chapter 9 says: a far narrower span, and the truth held little more than half the time."""
+    """Chapter 9 says: a far narrower span, and the truth held only about half the time."""
     page = default("dependence")
     ignored, allowed = np.transpose([percentages(page, share=s)[:2] for s in (0, 0.8)])
-    assert ignored[0] > 85 and 50 < ignored[1] < 65
+    assert ignored[0] > 85 and 40 < ignored[1] < 60
     assert allowed.min() >= 92
     leave_one_out = next(
         layer.ys[0] for layer in page.explorer.panels[1].layers if layer.colour == "orange"
@@ -54,7 +54,8 @@ def test_the_tangent_touches_the_curve_with_the_slope_that_is_traced(span, targe
     so_far = curve.slope(np.arange(6, target + 0.1, 0.5))
     edges = so_far.x, so_far.lower, so_far.upper
     page.shows_band("95% band for the slope", *edges, panel=1, span=span, target=target)
-    assert ("falling" if slope < 0 else "rising") in page.words(span=span, target=target)
+    assert "leaves out zero" in page.words(span=span, target=target)
+    assert "includes zero" in page.words(span=span, target=45)
 
 
 def test_a_smaller_span_moves_the_slope_more_than_the_curve():
