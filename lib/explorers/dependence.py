@@ -51,7 +51,7 @@ def explore_dependence(
     >>> lib.explore_dependence(shares=[0, 0.8], n_rep=2).values
     {'share': 0}
     """
-    slider = Slider.over("share", "Noise shared", shares, near=0, text="{:.0%}".format)
+    slider = Slider.over("share", "Noise shared (%)", shares, near=0, text=lambda s: f"{100 * s:g}")
     shares, n_rep = slider.values, whole_number(n_rep, "n_rep", 2)
     if shares[0] < 0 or shares[-1] > 1:
         raise ValueError(f"shares must lie from 0 to 1, got {shares}")

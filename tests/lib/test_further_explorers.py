@@ -66,12 +66,15 @@ def test_a_smaller_span_moves_the_slope_more_than_the_curve():
     assert moved[1] > 2 * moved[0]
 
 
-@pytest.mark.parametrize("held", [["exper"], ["sex"], ["exper", "sex"]])
-def test_each_switch_holds_its_own_column_fixed(held):
+@pytest.mark.parametrize(
+    ("button", "held"), [("Experience", ["exper"]), ("Sex", ["sex"]), ("Both", ["exper", "sex"])]
+)
+def test_each_button_holds_its_own_columns_fixed(button, held):
     school, wage, years = WAGES["school"], WAGES["wage"], np.arange(6, 17)
     curve = lib.smooth(school, wage, span=lib.smooth(school, wage).span, controls=WAGES[held])
-    page, setting = default("controls"), dict.fromkeys(held, "Held fixed")
-    page.shows("With these controls", years, curve.fit.predict(years), **setting)
+    page, setting = default("controls"), {"held": button, "years": 9}
+    page.shows("These controls", years, curve.fit.predict(years), **setting)
+    assert f"is at ${curve.fit.predict(9)[0]:.2f}," in page.words(**setting)
     for effect in curve.coefficients.values():
         assert f"${effect:.2f} more" in page.words(**setting)
 
