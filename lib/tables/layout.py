@@ -151,4 +151,4 @@ def _years(row: Row) -> bool:
 
 
 def _show(number: int, row: Row) -> str:
-    return f"row {number}, {[cell[:40] for cell in row[:5]]},"
+    return f"row {number}, {[cell[:40] for cell in row if cell][:5]},"

@@ -4,7 +4,10 @@ from importlib import import_module
 
 from sphinx.application import Sphinx
 
-PARTS = "execution exercises finishing listings page_python reference repository slides solutions"
+PARTS = (
+    "execution exercises finishing listings own_file page_python reference repository slides "
+    "solutions"
+)
 
 
 def setup(app: Sphinx) -> None:
