@@ -163,6 +163,10 @@ class Pages(SimpleHTTPRequestHandler):
     # Windows takes these types from its registry, where they are often wrong.
     extensions_map = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
+    def handle(self) -> None:
+        with suppress(ConnectionError):  # The reader left the page, or pressed Stop.
+            super().handle()
+
     def end_headers(self) -> None:
         self.send_header("Cache-Control", "no-cache")  # A new build then shows at once.
         super().end_headers()
