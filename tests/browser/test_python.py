@@ -77,6 +77,12 @@ def test_a_failed_download_says_so_and_can_be_tried_again(open_page, bare_python
         assert call(page, "numpy.sum", a=[1, 2]) == 3
 
 
+def test_a_browser_that_cannot_compile_python_says_so(open_page, bare_python):
+    page = open_page(bare_python)
+    page.context.route("**/pyodide.asm.wasm*", lambda route: route.fulfill(body="not for me"))
+    assert "This browser cannot run" in page.evaluate(FAILURE, ["numpy.sum", {"a": [1]}])[1]
+
+
 def stops_and_starts_afresh(page):
     assert call(page, "numpy.sum", a=[1, 2]) == 3
     stop = """async (endless) => {

@@ -33,6 +33,11 @@ async function start() {
     import(new URL(`pyodide.asm.js?v=${version}`, RUNTIME)),
   ]);
 
+  // Pyodide would wait for ever on a browser that cannot compile it.
+  if (!self.WebAssembly?.validate(contents["pyodide.asm.wasm"])) {
+    return postMessage({ fatal: "This browser cannot run Python. Update it, or try another." });
+  }
+
   // Pyodide asks for its files by address. It gets those just fetched, and can reach nothing else.
   self.fetch = async (address) => {
     const name = String(address).split("/").pop();
