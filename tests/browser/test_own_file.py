@@ -1,5 +1,7 @@
 """The "Your own file" tool, on chapter 8's published page."""
 
+import re
+
 import numpy as np
 import openpyxl
 import pandas as pd
@@ -81,10 +83,10 @@ def test_a_messy_file_from_its_question_to_its_downloads(page):
     expect(page.locator(".own-findings summary").first).to_have_text("Findings for <img src=x>")
     expect(page.locator(".own-file .lib-main .lib-x-title")).to_contain_text("2024")
 
-    assert page.locator(".own-file :is(b, img, mjx-container)").count() == 0
+    assert page.locator(".own-file :is(a, b, img, mjx-container)").count() == 0
     assert page.evaluate("document.documentElement.scrollWidth") == 360
     fetched = [r for r in requests if r.url.startswith("http")]
-    assert not [r for r in fetched if r.method != "GET" or "/_static/" not in r.url]
+    assert all(r.method == "GET" and re.search("/_(static|images)/", r.url) for r in fetched)
     assert not Axe().run(page, ".own-file").response["violations"]
 
 
@@ -135,6 +137,8 @@ def test_from_a_file_address_it_says_how_to_start_the_server(open_page, site):
     page = open_page(site / CHAPTER)
     expect(page.locator(".own-source")).to_contain_text("run.py serve")
     expect(page.get_by_role("button", name="Choose a file")).to_be_disabled()
+    page.emulate_media(media="print")
+    expect(page.locator(".own-file")).to_be_hidden()
 
 
 def test_the_example_in_other_browsers(other_browser, served_site):

@@ -186,7 +186,7 @@
 
   function open(blob, { name = blob.name, origin = "file", start = {} } = {}) {
     [file, choices] = [{ blob, name, origin }, start];
-    root.classList.add("own-open");
+    root.classList.replace("d-print-none", "own-open");
     Object.assign(find(".own-name"), { textContent: name, hidden: false });
     for (const part of root.querySelectorAll(".own-choices:not(.own-options), .own-reading")) part.hidden = true;
     showPaste(false);
