@@ -77,11 +77,13 @@ class Desk:
         # A spreadsheet may hold the file open, so that it cannot be refreshed. Read it only once.
         saved = digest((self.sheet.read_bytes(), self.sheet.stat().st_mtime_ns))
         read = Configured(name="sheet", value=saved)
-        if not any(entry.event == read for entry in self.record.entries()):
-            changes = sheet.read_changes(
-                self.sheet, self.assignment, self.students, cache(self.standings), keep_unknown
-            )
-            (run or Run(self.record, "read marks.csv")).add([*changes, read] if changes else [])
+        if any(entry.event == read for entry in self.record.entries()):
+            return
+        changes, versioned = sheet.read_changes(
+            self.sheet, self.assignment, self.students, cache(self.standings), keep_unknown
+        )
+        if changes or not versioned:  # read again, its marks would go to any newer work
+            (run or Run(self.record, "read marks.csv")).add([*changes, read])
 
     def credit(self) -> None:
         """Give an owner to each held file that now has an exact one. An owner is never changed."""

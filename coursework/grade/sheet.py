@@ -46,7 +46,8 @@ def read_changes(
     students: list[Student],
     standings: Standings,
     keep_unknown: bool = False,
-) -> list[Marked]:
+) -> tuple[list[Marked], bool]:
+    """The cells that were changed, and whether every row has its version."""
     rows = _rows(path, assignment, keep_unknown)
     changes = []
     for student_id, row in _by_student(rows, students, path).items():
@@ -60,7 +61,7 @@ def read_changes(
                 changes.append(
                     Marked(student=student_id, work=then.work, column=column, value=value)
                 )
-    return changes
+    return changes, all(_version(row, assignment, path) is not None for row in rows)
 
 
 def number(text: str, least: float, most: float) -> str:

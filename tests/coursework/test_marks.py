@@ -94,6 +94,19 @@ def test_an_old_copy_neither_erases_marks_nor_marks_new_work(out, tiny, tmp_path
     assert statuses(out)["007"] == "needs marking"
 
 
+def test_a_file_without_versions_does_not_mark_work_that_arrives_with_it(
+    out, tiny, tmp_path, command
+):
+    for arrival in FIRST, SECOND:
+        save(
+            tmp_path / "in" / arrival,
+            solved(tiny, answer="New." if arrival == SECOND else "My own words."),
+        )
+        (out / "marks.csv").write_text("id,q4\n007,3\n")
+        command("grade", out, tmp_path / "in")
+    assert statuses(out)["007"] == "needs marking"
+
+
 def test_a_mark_can_be_cleared_undone_or_left_open_in_excel(out, command, monkeypatch):
     for typed, total in ("3", "10"), ("", "7"):
         type_in(out, "007", q4=typed)

@@ -66,6 +66,7 @@ def test_ordinary_habits_cost_nothing(run, tiny):
     cells = [cell for cell in code_of(solved(tiny)) if "loadtxt" not in cell]  # set-up deleted
     cells += cells[1:3] + code_of(tiny.notebook)[2:]  # duplicates, both solved and blank
     cells += ["%matplotlib inline\n!ls\ndisplay(x)", "%%time\nprint('a' * 10**7)", "1 / 0"]
+    cells += ["%%capture\nx + 1", "from IPython.display import display\ndisplay(x)"]
     earned, result = run(cells)
     assert earned == [1, 2, 4]
     assert list(result.errors.values()) == ["ZeroDivisionError: division by zero"]

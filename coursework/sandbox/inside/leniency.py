@@ -2,6 +2,7 @@
 
 import ast
 import builtins
+import contextlib
 import functools
 import io
 import os
@@ -18,13 +19,13 @@ import pandas as pd
 STARTS_A_STATEMENT = re.compile(r"(?!(else|elif|except|finally)\b)[\w@]")
 
 
-def statements(source: str) -> Iterator[ast.stmt | SyntaxError]:
+def statements(source: str, as_python: Callable[[], str]) -> Iterator[ast.stmt | SyntaxError]:
     """A cell's statements. Where one cannot be parsed, its error takes its place."""
-    try:
-        yield from ast.parse(source).body
-        return
-    except SyntaxError:
-        lines = source.splitlines(keepends=True)
+    for version in (lambda: source, as_python):  # the second has its magics translated
+        with contextlib.suppress(SyntaxError):
+            yield from ast.parse(text := version()).body
+            return
+    lines = text.splitlines(keepends=True)
     starts = [0, *(n for n, line in enumerate(lines) if n and STARTS_A_STATEMENT.match(line))]
     done = 0
     for place, start in enumerate(starts):

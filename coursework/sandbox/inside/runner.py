@@ -1,6 +1,7 @@
 """The program in the sandbox. Each line of JSON that it reads names a method of ``Runner``."""
 
 import ast
+import builtins
 import functools
 import gc
 import json
@@ -11,13 +12,8 @@ from pathlib import Path
 from typing import Any
 from unittest.mock import MagicMock
 
-gc.disable()  # while the packages load, which is most of the time that a notebook takes
-
-from IPython.core.interactiveshell import InteractiveShell  # noqa: E402
-from traitlets.config import Config  # noqa: E402
-
-from . import leniency, watch  # noqa: E402
-from .values import copied, decode, encode, recast  # noqa: E402
+from . import leniency, watch
+from .values import copied, decode, encode, recast
 
 Reply = dict[str, Any]
 
@@ -43,20 +39,32 @@ def describe(error: BaseException) -> Reply:
 
 
 class Runner:
-    """IPython, so that magics work as they do in Jupyter, without the cost of a kernel."""
-
     def __init__(self) -> None:
         sys.modules["otter"] = MagicMock()  # self-checks and exports have no part in grading
-        shell: Any = InteractiveShell.instance(config=Config(HistoryManager={"enabled": False}))
-        shell.enable_matplotlib = lambda gui=None: (None, "agg")
-        shell.showtraceback = lambda *args, **kwargs: None
-        shell.user_ns.pop("open", None)  # IPython's own, which would hide the lenient one
-        self.shell, self.variables, self.fresh = shell, shell.user_ns, dict(shell.user_ns)
+        self.module = sys.modules["__main__"] = types.ModuleType("__main__")
+        self.variables = vars(self.module)
+        vars(builtins).update(display=lambda *_, **__: None, get_ipython=lambda: self.shell)
+        self.fresh = dict(self.variables)
         self.folder = Path.cwd()
         self.moments: dict[str, dict[str, Any]] = {}
         self.typed: dict[str, Any] = {}
         self.missing: list[str] = []
         leniency.find_data_anywhere(self.folder)
+
+    @functools.cached_property
+    def shell(self) -> Any:
+        """IPython, for magics. It is slow to load, and most notebooks have none."""
+        from IPython.core.interactiveshell import InteractiveShell
+        from traitlets.config import Config
+
+        own, config = dict(self.variables), Config(HistoryManager={"enabled": False})
+        shell: Any = InteractiveShell.instance(config=config, user_module=self.module)
+        shell.enable_matplotlib = lambda gui=None: (None, "agg")
+        shell.showtraceback = lambda *args, **kwargs: None
+        self.variables.pop("open", None)  # IPython's own, which would hide the lenient one
+        self.fresh |= {name: value for name, value in self.variables.items() if name not in own}
+        self.variables.update(own)
+        return shell
 
     def limit(self, megabytes: int) -> Reply:
         watch.cap_memory(megabytes)
@@ -77,7 +85,7 @@ class Runner:
     def run(self, source: str, moment: str, keep: bool) -> Reply:
         """Run a cell, carrying on after an error. Keep the variables if it gave a new answer."""
         errors = []
-        for statement in leniency.statements(self.shell.transform_cell(source)):
+        for statement in leniency.statements(source, lambda: self.shell.transform_cell(source)):
             try:
                 self._execute(statement)
             except MemoryError:
@@ -156,8 +164,8 @@ def main() -> None:
     runner = Runner()
     for stream in (0, 1, 2):  # whatever the notebook prints or asks goes nowhere
         os.dup2(os.open(os.devnull, os.O_RDWR), stream)
-    gc.freeze()
-    gc.enable()
+    gc.freeze()  # collecting garbage among the packages' objects would take a tenth of the time
+    gc.set_threshold(100_000)
     for line in requests:
         try:
             request = json.loads(line, object_hook=decode)
