@@ -27,6 +27,7 @@ def run_cells(sources, folder):
     variables = {
         "r": lambda span, surface, at: r_wages[span, surface, at],
         "r_crash": pd.read_csv(REFERENCE / "r-mcycle-default.csv")["fit"],
+        "mgcv": pd.read_csv(REFERENCE / "r-mgcv.csv", index_col="name"),
         "lowess_at_12": lowess_at_12,
     }
     with (

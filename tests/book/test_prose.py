@@ -52,3 +52,10 @@ def test_every_decimal_and_percentage_is_a_checked_result_or_a_listed_setting(pa
     unchecked = re.sub(r"(Exercise|span|Span) [\d.]+", "", page.text)
     checked = {figure for phrase in page.phrases for figure in FIGURE.findall(phrase)}
     assert set(FIGURE.findall(unchecked)) - checked - set(page.settings) == set()
+
+
+def test_the_r_code_that_is_shown_is_the_code_that_made_the_figures():
+    text = "\n".join(cell.source for cell in nbformat.read(ROOT / "book/from-r.ipynb", 4).cells)
+    shown = re.findall(r"```r\n(.*?)\n```", text, re.S)
+    assert shown
+    assert "\n\n".join(shown) in (ROOT / "tests/reference/mgcv.R").read_text("utf-8")
