@@ -185,6 +185,43 @@ april_chosen, april_narrowest = (
     lib.mse(april.power, lib.Loess(span=s).fit(wind, power).predict(april.wind))
     for s in (chosen_span, 0.05))
 """,
+    "hw5": """
+import statsmodels.api as sm
+def rho_of(e, labels): return 1 - pd.Series(e).groupby(labels).var().mean() / pd.Series(e).var()
+residuals = lib.Loess(span=1).fit(no_grant.poverty, no_grant.score).residuals
+rho = rho_of(residuals, no_grant.school)
+n_eff = 1300 / (1 + 9 * rho)
+x, y, g = no_grant.poverty, no_grant.score, no_grant.school
+cv_by_pupil = lib.select_span(x, y, spans=spans).scores["score"]
+cv_by_school = [lib.cross_validate([lib.Loess(s)], x, y, cluster=g).mse.iloc[0] for s in spans]
+def local_line(x, y, x0, radius):
+    near = abs(x - x0) < radius
+    d = x[near] - x0
+    return sm.WLS(y[near], sm.add_constant(d), (1 - abs(d / radius) ** 3) ** 3).fit().params
+slope_at_15, slope_at_40 = (local_line(x.values, y.values, at, 10)[1] for at in (15, 40))
+def ends(result): return result.lower, result.upper
+c = lib.smooth(x.values, y.values, cluster=g.values)
+slope_interval, p_line = ends(c.average_slope()), c.linearity().p_value
+mean_interval = c.band(30).to_frame()[["lower", "upper"]]
+pupil_interval = ends(c.prediction_band(30))
+t, v = (lib.smooth(d.poverty, d.score, cluster=d.school) for _, d in no_grant.groupby("area"))
+gap_interval = ends(t.minus(v, 30))
+held_slope = lib.smooth(x, y, controls=no_grant[["earlier"]], cluster=g).average_slope().estimate
+raw_gap = pupils.groupby(pupils.poverty >= 50).score.mean().diff().iloc[1]
+def rows_of(labels, drawn): return [i for d in drawn for i in np.where(labels == d)[0]]
+def jump(d):
+    a, b = (local_line(s.poverty.values, s.score.values, 50, 15)[0]
+            for _, s in d.groupby(d.poverty > 50))
+    return b - a
+hand_jump = jump(pupils)
+boot_jumps = pd.Series([jump(pupils.set_index("school").loc[d]) for d in draws])
+boot_interval = boot_jumps.quantile([0.025, 0.975])
+def at_50(y, **more): return lib.jump(pupils.poverty, y, 50, cluster=pupils.school, **more)
+j = at_50(pupils.score, controls=pupils.earlier)
+effect, (effect_lower, effect_upper) = j.estimate, ends(j)
+placebo_lower, placebo_upper = ends(at_50(pupils.earlier))
+tutoring_held = at_50(pupils.score, controls=pupils[["tutoring", "earlier"]]).estimate
+""",
 }
 
 

@@ -34,6 +34,10 @@ def failed(result):
         ("hw2", [("(1 - level) / 2", "0.025"), (".std(", ".var(")], {"q3": 1, "q5": 1}),
         ("hw3", [("np.mean(bias**2)", "np.mean(bias) ** 2")], {"q3": 1}),
         ("hw3", [("degree=2", "degree=1")], {"q1": 1}),  # in a helper that four questions use
+        ("hw5", [("ddof=1", "ddof=0"), ("[2.5, 97.5]", "[5, 95]")], {"q1": 1, "q6": 1}),
+        ("hw5", [("w=np.sqrt(weight)", "w=weight")], {"q3": 1}),  # the jumps are built on it
+        ("hw5", [("right - left", "left - right")], {"q6": 1}),
+        ("hw5", [(', "cluster": pupils["school"]', "")], {"q7": 1}),
     ],
 )
 def test_one_slip_costs_once(name, edits, expected):
