@@ -147,3 +147,12 @@ def test_the_example_in_other_browsers(other_browser, served_site):
     wages = lib.load_dataset("wages")
     slope = lib.smooth(wages["school"], wages["wage"]).summary().findings["slope"]
     assert other_browser.find(".own-slope dd").text == slope
+
+
+def test_100_000_rows_at_the_widest_span(page):
+    """The windows then hold more rows in all than Pyodide's 32-bit integers can count."""
+    x, noise = np.random.default_rng(0).random((2, 100_000))
+    choose(page, pd.DataFrame({"x": x, "y": x**2 + noise}).round(6).to_csv(index=False).encode())
+    settle(page, "Used all 100,000 rows")
+    page.locator(".own-file [type=range]").press("End")
+    expect(page.locator(".own-span dd")).to_contain_text("as given")
