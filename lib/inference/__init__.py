@@ -5,7 +5,7 @@ In the order in which they are used:
 
     rows       the reader's columns, checked and sorted by x (`control_columns`)
     bins       runs of neighbouring rows, so that the work does not grow with their number
-    smoother   the weights that LOESS gives to each bin
+    windows    the weights that LOESS gives to each bin
     controls   taking other variables out of y
     noise      how much the bins' means vary by chance (`clusters`, `serial`)
     span       choosing the span

@@ -5,18 +5,21 @@ from collections.abc import Callable
 import numpy as np
 
 from lib._inputs.arrays import Floats, Mask
-from lib.inference.bins import Bins
+from lib.inference.bins import BIN_COUNTS, Bins
 from lib.inference.clusters import ClusterNoise, PanelNoise
 from lib.inference.controls import hold_fixed
 from lib.inference.margins import Estimates
 from lib.inference.noise import ROUNDING, Noise
 from lib.inference.rows import Rows
 from lib.inference.serial import SerialNoise
-from lib.inference.smoother import Smoother, Windows, slope_weights, windows
 from lib.inference.span import checked_span, choose_span, fine_enough, smallest_span
+from lib.inference.windows import BinnedLoess, Windows, slope_weights, windows
 
-BIN_COUNTS = 120, 400, 1200  # finer bins are tried only if the span calls for them
 CELLS = 2**18  # smoother weights held at a time
+MOST_VARIANCE = 1.5  # of an estimate worth giving, as a multiple of a single row's
+MOST_ERROR = 0.75  # in half ranges of y; any more, and the band is far wider than all the data
+HOLE = 1 / 8  # a point this share of the range of x from every row is in a hole
+END_REACH = 1.4  # in radii: far enough for a cubic to see a value of x that the parabola did not
 NOISES = {  # by whether there are clusters, and whether x is time
     (False, False): Noise,
     (True, False): ClusterNoise,
@@ -33,14 +36,14 @@ class Analysis:
         kind = NOISES[rows.cluster is not None, rows.serial]
         for count in BIN_COUNTS:
             bins = Bins(rows, count)
-            rough = Smoother(bins, smallest_span(bins))  # too wiggly to be biased
+            rough = BinnedLoess(bins, smallest_span(bins))  # too wiggly to be biased
             controls = hold_fixed(rows, rough.residuals)  # refuses any that x determines
             self.span = span or choose_span(rough, controls, kind)
             if fine_enough(bins, self.span):
                 break
-        smoother = Smoother(bins, self.span)
-        self.controls = hold_fixed(rows, smoother.residuals)
-        self.noise = kind(smoother, self.controls)
+        curve = BinnedLoess(bins, self.span)
+        self.controls = hold_fixed(rows, curve.residuals)
+        self.noise = kind(curve, self.controls)
         self.rows, self.bins, self.means = rows, bins, bins.mean(self.controls.y)
         self._last = np.empty(0), np.empty((6, 0))
 
@@ -61,7 +64,9 @@ class Analysis:
         """
         local, bias = windows(self.bins, at, self.span), np.zeros(1)
         if np.abs(self.rows.x[[0, -1]] - at).min() > local.reach.item() / 10:
-            gap = Windows(self.bins, at, 1.4 * local.reach[0]).polynomial(3) - local.polynomial(2)
+            gap = Windows(self.bins, at, END_REACH * local.reach[0]).polynomial(
+                3
+            ) - local.polynomial(2)
             bias = gap @ self.means * self.rows.unit
         return self.heights(at, curve, bias)
 
@@ -105,16 +110,16 @@ class Analysis:
         trials = np.minimum(if_independent / error, 1) ** 2 / (squares @ bins.variance)
 
         unsupported = self._in_a_hole(at, local.reach[:, 0])
-        unsupported |= squares @ (1 / bins.count) > 1.5  # less sure than a single row would be
+        unsupported |= squares @ (1 / bins.count) > MOST_VARIANCE
         if not self.rows.binary:
-            unsupported |= np.hypot(error, bias) > 0.75 * unit  # a band far wider than all of y
+            unsupported |= np.hypot(error, bias) > MOST_ERROR * unit
         return np.array([error, freedom, likeness, bias, trials, unsupported])
 
     def _in_a_hole(self, at: Floats, reach: Floats) -> Mask:
         x, (low, high) = self.rows.x, self.rows.limits
         after = np.searchsorted(x, at).clip(1, len(x) - 1)
         nearest = np.minimum(np.abs(at - x[after - 1]), np.abs(x[after] - at))
-        far = max((high - low) / 8, 2 * np.median(np.diff(self.bins.x)))
+        far = max((high - low) * HOLE, 2 * np.median(np.diff(self.bins.x)))
         slack = 1e-9 * (high - low)
         remote = (at < low - slack) | (at > high + slack)
         return np.asarray(remote | (nearest > np.minimum(reach / 2, far)))

@@ -9,6 +9,7 @@ from lib import kernels
 from lib._inputs.arrays import Floats, Integers
 from lib.inference.rows import Rows
 
+BIN_COUNTS = 120, 400, 1200  # finer bins are tried only if the span calls for them
 REACHES = 4, 0.6, 0.3, 0.15, 0.07, 0.03  # shares of the rows, on each side
 
 

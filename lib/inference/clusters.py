@@ -6,9 +6,11 @@ from lib._inputs.arrays import Floats
 from lib.inference.controls import Controls
 from lib.inference.noise import Noise, satterthwaite
 from lib.inference.serial import SerialNoise
-from lib.inference.smoother import WIDEST, Smoother, windows
+from lib.inference.windows import WIDEST, BinnedLoess, windows
 
 MOST_GROUPS = 500  # more clusters than this are pooled, which leaves them independent
+MOST_PULL = 0.9  # a cluster that stands alone has no residual to scale back up
+OWN_LEVEL = 0.8  # controls that absorb this share of a cluster's shift are taken to absorb it all
 
 
 class ClusterNoise(Noise):
@@ -17,7 +19,7 @@ class ClusterNoise(Noise):
     `errors` holds how far each cluster (a row) has moved each bin's mean (a column).
     """
 
-    def _covariance(self, smoother: Smoother, controls: Controls) -> Floats:
+    def _covariance(self, curve: BinnedLoess, controls: Controls) -> Floats:
         bins, rows = self.bins, self.bins.rows
         assert rows.cluster is not None
         self._group = group = rows.cluster % MOST_GROUPS
@@ -27,9 +29,9 @@ class ClusterNoise(Noise):
         # A cluster pulls the curve towards itself, and the controls' effects too, which shrinks
         # its own residuals. Controls that give each cluster a level leave only the noise within.
         absorbed = controls.leverage(group, rows.weight)
-        own_levels = np.median(absorbed[np.bincount(group) > 0]) > 0.8
-        pull = (self._shares @ smoother.weights.T).clip(0, 0.9)
-        kept = (1 - pull) * (1 if own_levels else 1 - absorbed.clip(0, 0.8)[:, None])
+        own_levels = np.median(absorbed[np.bincount(group) > 0]) > OWN_LEVEL
+        pull = (self._shares @ curve.weights.T).clip(0, MOST_PULL)
+        kept = (1 - pull) * (1 if own_levels else 1 - absorbed.clip(0, OWN_LEVEL)[:, None])
         self.errors = bins.by_group(group, bins.share * self.residuals) / np.sqrt(kept)
         self.errors -= self._through_controls(controls, group)
 
@@ -50,7 +52,7 @@ class ClusterNoise(Noise):
         rows = self._shares * bins.weight
         pull = np.vecdot(pull, rows) / np.maximum(rows.sum(axis=1), 1e-300)  # on its own rows
         errors = bins.by_group(self._group, bins.share * residuals).T / np.sqrt(
-            1 - pull.clip(0, 0.9)
+            1 - pull.clip(0, MOST_PULL)
         )
         return np.asarray(errors @ np.sign(rng.normal(size=(len(pull), count))))
 
@@ -63,8 +65,8 @@ class PanelNoise(ClusterNoise, SerialNoise):
     def freedom(self, weights: Floats) -> Floats:
         return np.minimum(ClusterNoise.freedom(self, weights), SerialNoise.freedom(self, weights))
 
-    def _covariance(self, smoother: Smoother, controls: Controls) -> Floats:
-        clustered = ClusterNoise._covariance(self, smoother, controls)
-        serial = SerialNoise._covariance(self, smoother, controls)
+    def _covariance(self, curve: BinnedLoess, controls: Controls) -> Floats:
+        clustered = ClusterNoise._covariance(self, curve, controls)
+        serial = SerialNoise._covariance(self, curve, controls)
         excess, directions = np.linalg.eigh(serial - clustered)
         return np.asarray(clustered + directions * np.maximum(excess, 0) @ directions.T)

@@ -9,15 +9,15 @@ import numpy as np
 from lib._inputs.arrays import Floats, Values
 from lib._inputs.checks import number_between
 from lib.inference.analysis import Analysis, check_noisy
-from lib.inference.bins import Bins
+from lib.inference.bins import BIN_COUNTS, Bins
 from lib.inference.clusters import ClusterNoise
 from lib.inference.controls import hold_fixed
 from lib.inference.curve import Curve
 from lib.inference.margins import difference
 from lib.inference.results import Interval
 from lib.inference.rows import Rows, read_rows
-from lib.inference.smoother import Smoother, windows
 from lib.inference.span import smallest_span
+from lib.inference.windows import BinnedLoess, windows
 
 FEW_LEVELS = 10
 
@@ -121,8 +121,8 @@ def jump(
 
 
 def _without_controls(rows: Rows, sides: list[Rows]) -> Rows:
-    bins = [Bins(side, 120) for side in sides]
-    below, above = (Smoother(side, smallest_span(side)) for side in bins)
+    bins = [Bins(side, BIN_COUNTS[0]) for side in sides]
+    below, above = (BinnedLoess(side, smallest_span(side)) for side in bins)
     split = len(sides[0])
 
     def residuals(values: Floats) -> Floats:

@@ -4,8 +4,8 @@ import numpy as np
 
 from lib._inputs.arrays import Floats
 from lib.inference.noise import Noise
-from lib.inference.smoother import WIDEST, windows
 from lib.inference.span import smallest_span
+from lib.inference.windows import WIDEST, windows
 
 DRAWS = 999
 SPANS = WIDEST, 0.6, 0.25, 0.1  # from one broad bend to many small ones

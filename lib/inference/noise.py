@@ -4,11 +4,12 @@ import numpy as np
 
 from lib._inputs.arrays import Floats, Integers
 from lib.inference.controls import Controls, totals
-from lib.inference.smoother import Smoother
+from lib.inference.windows import BinnedLoess
 
 ROUNDING = 1e-10  # residuals below this share of y's range are no noise at all
 FEWEST_FREEDOM = 3
 PENALTY = 3  # per degree of freedom of the spread
+PRIOR_ROWS = 0.25  # each window also gets this many rows' worth of the overall spread
 
 
 class Noise:
@@ -24,14 +25,14 @@ class Noise:
         1 for normal noise, and more where the tails are heavier.
     """
 
-    def __init__(self, smoother: Smoother, controls: Controls) -> None:
-        self.bins = bins = smoother.bins
-        self.residuals = smoother.residuals(controls.y)
-        self.kept = smoother.noise_kept() * (1 - len(controls.names) / len(bins.rows))
+    def __init__(self, curve: BinnedLoess, controls: Controls) -> None:
+        self.bins = bins = curve.bins
+        self.residuals = curve.residuals(controls.y)
+        self.kept = curve.noise_kept() * (1 - len(controls.names) / len(bins.rows))
         self._find_spread()
-        self.covariance = self._covariance(smoother, controls)
+        self.covariance = self._covariance(curve, controls)
 
-    def _covariance(self, smoother: Smoother, controls: Controls) -> Floats:
+    def _covariance(self, curve: BinnedLoess, controls: Controls) -> Floats:
         covariance = np.diag(self.spread * self.bins.variance)
         if controls.names:
             scaled = controls.influence * np.sqrt(self.bins.per_row(self.spread))[:, None]
@@ -75,7 +76,7 @@ class Noise:
         weight2 = bins.rows.weight**2
         squares = weight2 * self.residuals**2
         total, evidence = bins.total(squares), bins.total(weight2 * self.kept)
-        overall, prior = max(total.sum() / evidence.sum(), ROUNDING**2), 0.25 * weight2.mean()
+        overall, prior = max(total.sum() / evidence.sum(), ROUNDING**2), PRIOR_ROWS * weight2.mean()
 
         def pooled(kernel: Floats) -> tuple[Floats, Floats, Floats]:
             amount = kernel @ evidence + prior  # a little of the overall spread keeps it above 0

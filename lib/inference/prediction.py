@@ -13,9 +13,14 @@ def edges(analysis: Analysis, at: Floats, heights: Estimates, level: float) -> F
     """A new row misses the fitted curve by its own noise and by the curve's error."""
     noise, unit = analysis.noise, analysis.rows.unit
     spread = np.sqrt(np.interp(at, analysis.bins.x, noise.spread)) * unit
-    size = np.hypot(spread, heights.error)
+    error = heights.error
+    if analysis.rows.serial:  # how much lingers is known only roughly
+        error = (
+            error * critical_t(1 - level, heights.freedom) / critical_t(1 - level, np.array(np.inf))
+        )
+    size = np.hypot(spread, error)
     if type(noise) is not Noise:  # shared noise also hides in the curve, out of the residuals
-        size = np.hypot(size, heights.error)
+        size = np.hypot(size, error)
     band = heights.value + np.outer(standard_misses(noise, level), size)
     if analysis.rows.data.y.min() >= 0 and not analysis.controls.names:  # such as a count or a wage
         band[0, band[1] > 0] = np.maximum(band[0, band[1] > 0], 0)

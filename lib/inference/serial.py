@@ -10,7 +10,7 @@ import numpy as np
 from lib._inputs.arrays import Floats
 from lib.inference.controls import Controls
 from lib.inference.noise import FEWEST_FREEDOM, Noise
-from lib.inference.smoother import Smoother
+from lib.inference.windows import BinnedLoess
 
 PERSISTENCE = np.array([0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.78, 0.85, 0.9, 0.95])
 # Evenly spaced x need not be time, so no persistence at all gets a third of the prior belief.
@@ -22,7 +22,7 @@ BLOCKS = 20  # stretches of time that are taken as independent, for the controls
 class SerialNoise(Noise):
     """The bins' means follow a first-order autoregression, AR(1), around the curve."""
 
-    def _covariance(self, smoother: Smoother, controls: Controls) -> Floats:
+    def _covariance(self, curve: BinnedLoess, controls: Controls) -> Floats:
         bins = self.bins
         gaps = np.diff(bins.x)
         # Bins that are closer than usual still count as a step apart.

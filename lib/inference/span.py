@@ -15,12 +15,18 @@ from lib._inputs.checks import number_between
 from lib.inference.bins import Bins
 from lib.inference.controls import Controls
 from lib.inference.noise import Noise
-from lib.inference.smoother import WIDEST, Smoother, windows
+from lib.inference.windows import WIDEST, BinnedLoess, windows
 
 SPANS = np.array([WIDEST, 2, 1.3, *(float(f"{0.8**step:.2g}") for step in range(21))])
 SMALLEST = 0.01
 PENALTY = 4  # per degree of freedom. Mallows' 2 lets chance patterns win too often
 WINDOW_ROWS, WINDOW_BINS, WINDOW_CLUSTERS = 12, 8, 8
+# The parabolas' span is SHRINK * (the lines' span) ** EASE, found by simulation. The more bends a
+# curve has, the more a parabola gains on a line, and the wider it can reach.
+SHRINK, EASE = 0.72, 0.8
+WILD, TAME = 8, 3  # a row this many standard deviations out is moved in to that many
+LEAST_KEPT = 0.02  # a row's residual is taken to show at least this share of its variance
+S_ROWS, S_CLIMB, S_SPAN = 200, 0.6, 0.75  # the rows and climb that make a chance an S; its span
 
 
 def smallest_span(bins: Bins) -> float:
@@ -38,6 +44,7 @@ def checked_span(span: float, n: int) -> float:
 
 
 def fine_enough(bins: Bins, span: float) -> bool:
+    """Whether a window holds clearly more bins than the fewest allowed."""
     return bins.exact or span * len(bins) >= 1.4 * WINDOW_BINS
 
 
@@ -55,13 +62,13 @@ def _to_meet(bins: Bins, clusters: int) -> float:
     return float((min(clusters, 0.8 * len(stretch)) - stretch.sum()) / len(stretch))
 
 
-def choose_span(rough: Smoother, controls: Controls, kind: type[Noise]) -> float:
+def choose_span(rough: BinnedLoess, controls: Controls, kind: type[Noise]) -> float:
     """`rough` is the wiggliest curve allowed. Its residuals give a first look at the noise."""
     bins, least = rough.bins, rough.span
     controls = controls._replace(y=_tamed(controls.y, rough))
     # A curve through only a few clusters would hide the noise that they share.
     wider = min(_to_meet(bins, 3 * WINDOW_CLUSTERS), 0.5)
-    noise = kind(Smoother(bins, wider) if wider > least else rough, controls)
+    noise = kind(BinnedLoess(bins, wider) if wider > least else rough, controls)
     means = bins.mean(controls.y)
     # Misfit counts for more where noise is small. But a stretch with no 1s only seems quiet.
     precision = bins.weight if bins.rows.binary else bins.weight / noise.spread
@@ -77,41 +84,41 @@ def choose_span(rough: Smoother, controls: Controls, kind: type[Noise]) -> float
     spans = SPANS[np.greater_equal(SPANS, least)].tolist()
     coarse = spans.index(min([*spans[::3], spans[-1]], key=score))
     best = min(spans[max(coarse - 2, 0) : coarse + 3], key=score)
-    # The more bends a curve has, the more a parabola gains on a line, and the wider it can reach.
-    best = 0.72 * best**0.8
+    best = SHRINK * best**EASE
     if _must_level_off(bins, means):
-        best = min(best, 0.75)
+        best = min(best, S_SPAN)
     span = float(f"{max(best, least):.2g}")
     # Where x is heavily tied, a curve that only joins the dots must earn its place.
     wider = _enough_for_parabolas(bins, span)
     return wider if wider == span or score(wider, 2) < score(span, 2) else span
 
 
-def _tamed(y: Floats, rough: Smoother) -> Floats:
+def _tamed(y: Floats, rough: BinnedLoess) -> Floats:
     """y with up to three wild rows moved most of the way in, so that none chooses the span."""
-    kept = np.maximum(rough.noise_kept(), 0.02)
+    kept = np.maximum(rough.noise_kept(), LEAST_KEPT)
     for _ in range(0 if rough.bins.rows.binary else 3):
         residuals = rough.residuals(y)
         squares = residuals**2 / kept
         row = int(np.argmax(squares))
+        # Look closer only at a row that makes a large share of all the misfit.
         if squares[row] <= max(0.2, 10 / len(y)) * (residuals @ residuals):
             break
         alone = (np.arange(len(y)) == row).astype(float)
         trace = rough.residuals(alone)  # what a miss of 1 in that row does to every residual
-        miss = residuals @ trace / max(float(trace @ trace), 0.02)
+        miss = residuals @ trace / max(float(trace @ trace), LEAST_KEPT)
         usual = np.std(residuals - miss * trace)
-        if not 1e-9 < 8 * usual < abs(miss) * np.sqrt(kept[row]):
+        if not 1e-9 < WILD * usual < abs(miss) * np.sqrt(kept[row]):
             break
-        y = y - alone * (miss - np.sign(miss) * 3 * usual)
+        y = y - alone * (miss - np.sign(miss) * TAME * usual)
     return y
 
 
 def _must_level_off(bins: Bins, means: Floats) -> bool:
     """A chance that climbs most of the way is an S. With enough rows, a parabola's miss shows."""
-    if not bins.rows.binary or len(bins.rows) < 200:
+    if not bins.rows.binary or len(bins.rows) < S_ROWS:
         return False
     line = windows(bins, bins.x, WIDEST).polynomial(1) @ means
-    return bool(np.ptp(line) * bins.rows.unit > 0.6)
+    return bool(np.ptp(line) * bins.rows.unit > S_CLIMB)
 
 
 def _enough_for_parabolas(bins: Bins, span: float) -> float:

@@ -13,8 +13,8 @@ import lib
 from lib.inference.bins import Bins
 from lib.inference.margins import allowed_miss
 from lib.inference.rows import read_rows
-from lib.inference.smoother import windows
 from lib.inference.student import critical_t
+from lib.inference.windows import windows
 
 AT = np.linspace(0.1, 0.9, 5)
 GLOBAL = 1e8  # at this span LOESS is one parabola through all the rows

@@ -107,3 +107,12 @@ def test_linearity_keeps_a_line_and_rejects_a_wave(world):
     assert np.mean(np.less(lines, 0.05)) <= 0.125
     assert 0.35 < np.mean(lines) < 0.7
     assert lib.smooth(**given).linearity().p_value < 0.05
+
+
+def test_a_prediction_band_allows_for_noise_that_lingers():
+    rng, x, held = np.random.default_rng(0), np.linspace(0, 1, 100), []
+    for _ in range(SAMPLES):
+        noise = np.convolve(rng.normal(size=159), 0.8 ** np.arange(60), "valid") * 0.6
+        band = lib.smooth(x, 3 * wave(x) + noise).prediction_band(AT, extrapolate=True)
+        held.append(holds(band, 3 * wave(AT) + rng.normal(size=(50, len(AT)))))
+    assert 0.91 < np.mean(held) < 0.99

@@ -11,6 +11,7 @@ from lib.inference.bins import Bins
 from lib.loess import Loess
 
 WIDEST = 4  # a span so large that the local fits are nearly one global fit
+CUBIC_REACH = 1.25  # in radii: a cubic has one more term to estimate, so its window is longer
 
 
 def radius(bins: Bins, at: Floats, span: float) -> Floats:
@@ -80,14 +81,14 @@ def slope_weights(bins: Bins, at: Floats, span: float) -> Floats:
 
     It is the rise over the whole extent of x, which cannot overflow whatever the units.
     """
-    # A cubic has one more term to estimate, so it gets a longer window, and five values of x.
+    # However tied x is, the window takes in five values of it.
     k = min(4, len(bins) - 1)
     fifth_nearest = np.partition(np.abs(bins.x - at[:, None]), k, axis=1)[:, k]
-    reach = 1.25 * np.maximum(radius(bins, at, span), fifth_nearest)
+    reach = CUBIC_REACH * np.maximum(radius(bins, at, span), fifth_nearest)
     return Windows(bins, at, reach).polynomial(3, slope=True) * bins.extent
 
 
-class Smoother:
+class BinnedLoess:
     """LOESS at every bin, carried to each row of the bin along the curve's tangent."""
 
     def __init__(self, bins: Bins, span: float) -> None:
