@@ -23,20 +23,21 @@ ROOT = Path(__file__).parents[1]
 BUILD_BUDGET = 120
 BUDGETS = {"Redraw (ms)": 1000 / 60, "Gzipped (KB)": 300, "Run (s)": 15, "Memory (MB)": 1000}
 
-# Step each slider through its range. A redraw lasts from the input event, at the start of a frame,
+# Step each control through its range. A redraw lasts from the input event, at the start of a frame,
 # to the first task after that frame is painted.
 REDRAW = """async (root) => {
     const times = [];
     root.scrollIntoView({ behavior: "instant" });
-    for (const slider of root.querySelectorAll("[type=range]")) {
-        for (let position = 0; position <= slider.max; position++) {
-            await new Promise(requestAnimationFrame);
-            const start = performance.now();
-            slider.value = position;
-            slider.dispatchEvent(new Event("input", { bubbles: true }));
-            await scheduler.postTask(() => {}, { priority: "user-blocking" });
-            times.push(performance.now() - start);
-        }
+    const steps = [...root.querySelectorAll("input")].flatMap((input) =>
+        input.type === "radio"
+            ? [[input, { checked: true }]]
+            : Array.from({ length: +input.max + 1 }, (_, value) => [input, { value }]));
+    for (const [input, change] of steps) {
+        await new Promise(requestAnimationFrame);
+        const start = performance.now();
+        Object.assign(input, change).dispatchEvent(new Event("input", { bubbles: true }));
+        await scheduler.postTask(() => {}, { priority: "user-blocking" });
+        times.push(performance.now() - start);
     }
     return times.sort((a, b) => a - b)[Math.floor(0.95 * times.length)];
 }"""
@@ -53,8 +54,12 @@ def time_build(output: Path) -> float:
 def time_redraw(page: Page, html: Path) -> float:
     """The 95th percentile of the page's slowest explorer, in milliseconds."""
     page.goto(html.as_uri())
-    page.evaluate("window.MathJax?.startup.promise.then(() => {})")
+    page.wait_for_selector("html.settled", state="attached")
     return max(float(root.evaluate(REDRAW)) for root in page.locator(".lib-explorer:visible").all())
+
+
+def gzipped(file: Path) -> float:
+    return len(gzip.compress(file.read_bytes())) / 1000
 
 
 def run_on_one_core(path: Path) -> tuple[float, float]:
@@ -85,12 +90,17 @@ def main() -> None:
         build = time_build(Path(folder))
         browser = launch_chromium(playwright)
         page = browser.new_page()
+        site = Path(folder, "_build", "html")
         for path in notebooks:
-            html = Path(folder, "_build", "html", "notebooks", f"{path.stem}.html")
-            figures[path] = [time_redraw(page, html), len(gzip.compress(html.read_bytes())) / 1000]
+            html = site / "notebooks" / f"{path.stem}.html"
+            figures[path] = [time_redraw(page, html), gzipped(html)]
+        welcome = site / "book" / "welcome.html"
+        opening = [time_redraw(page, welcome), gzipped(welcome)]
+        index, course = gzipped(site / "passages.js"), (site / "course.zip").stat().st_size / 1000
         machine = f"{os.cpu_count()} {platform.machine()} cores, Chromium {browser.version}"
 
     lines = [["Chapter", *BUDGETS], ["---", *["---:"] * len(BUDGETS)]]
+    lines.append(["Welcome", *map(show, opening, BUDGETS.values()), "", ""])
     for path in notebooks:
         values = [*figures[path], *run_on_one_core(path)]
         lines.append([path.stem, *map(show, values, BUDGETS.values())])
@@ -98,7 +108,8 @@ def main() -> None:
     table = "\n".join(f"| {' | '.join(line)} |" for line in lines)
     report = (
         f"{table}\n\nThe whole book builds in {show(build, BUILD_BUDGET)} s, against a budget of "
-        f"{BUILD_BUDGET} s.\n\nMeasured on {machine}, Python {platform.python_version()}."
+        f"{BUILD_BUDGET} s. The search index is {index:.0f} KB gzipped, and the course's zip "
+        f"{course:.0f} KB.\n\nMeasured on {machine}, Python {platform.python_version()}."
     )
     print(report)
     sys.exit("(over)" in report)

@@ -10,6 +10,7 @@ import nbformat
 import pytest
 from book_pages import CHAPTERS, NOTEBOOKS, PAGES, ROOT
 from bs4 import BeautifulSoup
+from markdown_it import MarkdownIt
 
 import lib
 
@@ -31,6 +32,25 @@ def test_every_notebook_and_page_is_in_the_contents():
     sources = [*ROOT.glob("notebooks/*.ipynb"), *ROOT.glob("book/*.ipynb"), *ROOT.glob("book/*.md")]
     assert {path.relative_to(ROOT).with_suffix("").as_posix() for path in sources} == set(PAGES)
     assert [int(Path(name).name[:2]) for name in CHAPTERS] == list(range(1, len(CHAPTERS) + 1))
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_a_page_has_no_template_code_or_dead_link_in_jupyterlab(page):
+    [source] = ROOT.glob(f"{page}.*")
+    text = source.read_text("utf-8")
+    if source.suffix == ".ipynb":
+        cells = nbformat.reads(text, as_version=4).cells
+        text = "\n\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
+    shown = BeautifulSoup(MarkdownIt().enable("table").render(text), "html.parser")
+    assert "{{ " not in shown.text
+    links = [urlsplit(link["href"]) for link in shown.select("a[href]")]
+    paths = [url.path for url in links if not url.scheme]
+    assert [path for path in paths if not (source.parent / path).exists()] == []
+
+
+def test_the_welcome_page_lists_every_chapter(site):
+    listed = [link["href"] for link in article(site, "book/welcome").select("ol a")]
+    assert listed == [f"../{chapter}.html" for chapter in CHAPTERS]
 
 
 @pytest.mark.parametrize("page", NOTEBOOKS)

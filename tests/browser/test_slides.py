@@ -112,7 +112,7 @@ def test_a_caption_does_not_answer_the_question_above_it(open_deck):
     _, caption = go_to(page, ".finding[style]")
     expect(caption).to_be_hidden()
     page.keyboard.press("Space")
-    expect(caption).to_be_visible()
+    expect(page.locator(".current .finding")).to_be_visible()
 
 
 def test_a_deck_prints_one_slide_to_a_sheet(open_deck):

@@ -24,7 +24,7 @@ def painted(image):
     """From where to where, in tenths of the plot, the orange curve is on the screen."""
     pixels = np.asarray(image.convert("RGB"), dtype=int)
     columns = np.flatnonzero((pixels[..., 0] - pixels[..., 2] > 150).any(axis=0))
-    return np.rint(10 * columns[[0, -1]] / pixels.shape[1]).tolist() if len(columns) > 3 else []
+    return np.rint(10 * columns[[0, -1]] / pixels.shape[1]).tolist() if len(columns) else []
 
 
 def test_in_chromium_and_in_print(open_page, file):
@@ -35,7 +35,7 @@ def test_in_chromium_and_in_print(open_page, file):
     def photograph():
         return Image.open(io.BytesIO(plot.screenshot()))
 
-    assert painted(photograph()) == []
+    assert painted(photograph()) == [6, 6]
     for stop, shown in ("8", [6, 8]), ("3", [3, 8]), ("5", [3, 8]):
         slider.fill(stop)
         assert painted(photograph()) == shown

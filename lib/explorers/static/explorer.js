@@ -33,7 +33,8 @@ function trail(plot) {
     if (plot.closest(".lib-panel").hidden) return;
     const here = stops[positions[plot.dataset.trail]];
     [left, right] = [Math.min(left, here), Math.max(right, here)];
-    plot.style.setProperty("--unseen", `0 ${100 - right}% 0 ${left}%`);
+    // With a little slack, so that a mark at the last stop is not cut in half.
+    plot.style.setProperty("--unseen", `0 ${99.2 - right}% 0 ${left - 0.8}%`);
   };
 }
 
