@@ -123,7 +123,7 @@ def explore_dependence(
         ],
         headline=headline,
         detail=detail,
-        finding=f"With {shares[-1]:.0%} of the noise shared: {headline(shares[-1]).lower()}.",
+        finding=f"{headline(shares[-1])}, when {shares[-1]:.0%} of the noise is shared.",
     )
 
 
