@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import subprocess
 import sys
 import zipfile
@@ -205,6 +206,14 @@ def test_a_private_master_that_the_public_solution_passes_is_refused(tmp_path):
     with pytest.raises(ValueError, match=r"public solution earns 1[56] of this master's 16"):
         release.release(str(source), None, tmp_path / "out")
     assert not (tmp_path / "out").exists()
+
+
+def test_a_private_master_that_asks_other_things_is_released(tmp_path):
+    source = tmp_path / "hw1.md"
+    shutil.copyfile(TINY, source)
+    (tmp_path / "roster.csv").write_text(ROSTER, encoding="utf-8")
+    said = release.release(str(source), tmp_path / "roster.csv", tmp_path / "out")
+    assert "Students: 2" in said and "public" not in said
 
 
 @pytest.mark.parametrize("recorded", [True, False])  # format 1 did not record the master

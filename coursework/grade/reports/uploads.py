@@ -85,4 +85,4 @@ def _zipped(files: Mapping[str, bytes]) -> bytes:
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, data in files.items():
             archive.writestr(name, data)
-    return content.getvalue()
+    return content.getvalue() if files else b""

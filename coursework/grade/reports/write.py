@@ -40,6 +40,7 @@ def write_reports(desk: Desk) -> str:
     problems = find_problems(state, rows, desk.owners(state)) + not_in_canvas + not_in_moodle
     problems.sort(key=lambda problem: KINDS.index(problem.kind))
     files = {"problems.csv": as_csv([["id", "problem", "detail"], *problems]), **canvas, **moodle}
+    files = {name: content for name, content in files.items() if content}
     for student, page in pages.items():
         write(root / "feedback" / f"{student}.html", page)
     for name, content in files.items():
@@ -105,7 +106,8 @@ def _report_changes(before: bytes, after: bytes, questions: list[str], path: Pat
         return ["Nobody's marks changed."]
     changes.sort(key=lambda change: change[2] == "missing")  # first marks are the least news
     lines = [
-        f"  {student} {name}: {was} -> {now}" for student, name, was, now, _ in changes[:SHOWN]
+        f"  {student} {name}: " + (f"{was} -> {now}" if was != now else f"{columns}; still {now}")
+        for student, name, was, now, columns in changes[:SHOWN]
     ]
     more = f" (all are in {path.name})" if len(changes) > SHOWN else ""
     return [f"Marks changed for {len(changes)}{more}:", *lines]
