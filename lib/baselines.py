@@ -25,13 +25,12 @@ class BinModel(Model):
     _limits: tuple[float, float] = (0, 1)
 
     def dividers(self) -> Floats:
-        """Where one bin ends and the next begins. Rounding cannot push a row over to the right."""
-        low, high = self._limits
-        return low + (high - low) / self.bins * (np.arange(1, self.bins) + ON_THE_RADIUS)
+        """Where one bin ends and the next begins."""
+        return np.linspace(*self._limits, self.bins + 1)[1:-1]
 
     def neighbourhood(self, x: Floats, x0: float) -> Floats:
-        dividers = self.dividers()
-        return np.where(dividers.searchsorted(x) == dividers.searchsorted(x0), 1.0, 0.0)
+        """1 for the rows in the same bin as x0, and 0 for the rest."""
+        return np.where(self._cuts.searchsorted(x) == self._cuts.searchsorted(x0), 1.0, 0.0)
 
     def smoother_weights(self, x: Floats, x0: float, weights: Floats) -> Floats:
         return least_squares(x, weights * self.neighbourhood(x, x0), self.degree, at=x0)
@@ -47,12 +46,17 @@ class BinModel(Model):
     @property
     def edges(self) -> Floats | None:
         """As R's ``cut(x, bins)``: the outer edges are moved out by a thousandth of the range."""
-        edges = np.linspace(*self._limits, self.bins + 1)
-        edges[[0, -1]] += np.array([-1, 1]) * np.ptp(self._limits) / 1000
-        return edges if self.bins > 1 else None
+        (low, high), inner = self._limits, self.dividers()
+        margin = (high - low) / 1000
+        return np.concatenate([[low - margin], inner, [high + margin]]) if len(inner) else None
+
+    @property
+    def _cuts(self) -> Floats:
+        """The dividers, moved by a hair, so that rounding cannot push a row into the next bin."""
+        return self.dividers() + ON_THE_RADIUS * float(np.ptp(self._limits)) / self.bins
 
     def shortcut(self) -> _fast.Shortcut:
-        return _fast.Bins(self.degree, self.dividers(), self._limits)
+        return _fast.Bins(self.degree, self._cuts)
 
     def __post_init__(self) -> None:
         whole_number(self.bins, "bins", 1, MAX_BINS)

@@ -79,11 +79,8 @@ def bootstrap_band(
     one_of(simultaneous, "simultaneous", [False, True])
     fit = as_fit(fit, x, y, "bootstrap_band")
     model, data = model_behind(fit), fit.data
-    if getattr(fit.model, "robust", False) and len(np.unique(data.y)) == 2:
-        raise ValueError(
-            f"{data.y_name} takes only two values, and a robust fit throws the rarer one out as "
-            "outliers; use robust=False"
-        )
+    if getattr(fit.model, "robust", False):
+        _check_spread(data)
     unit = unit_of_each_row(data, cluster, block, at_least=FEWEST_UNITS)
     points = data.grid(100) if at is None else data.scale.read(at)
     small_enough(n_boot * len(points), "n_boot times the number of points")
@@ -91,7 +88,8 @@ def bootstrap_band(
 
     [estimate] = model.curves(Samples(data), x0)
     [curves] = resampled_curves([model], data, x0, n_boot, np.random.default_rng(rng), unit)
-    lower, upper = BANDS["simultaneous" if simultaneous else "pointwise"](estimate, curves, level)
+    edges = simultaneous_edges if simultaneous else pointwise_edges
+    lower, upper = edges(estimate, curves, level, data.y)
 
     if stuck := np.count_nonzero(np.isnan(lower) & ~np.isnan(estimate)):
         warn(
@@ -100,6 +98,15 @@ def bootstrap_band(
         )
     names = model.label, data.x_name, data.y_name, data.scale.zone is not None
     return Band(points, estimate, lower, upper, curves, level, simultaneous, *names)
+
+
+def _check_spread(data: Data) -> None:
+    counts = np.unique(data.y, return_counts=True)[1]
+    if len(counts) == 2 or 2 * counts.max() > data.n:
+        raise ValueError(
+            f"{data.y_name} takes only two values, or mostly one, and a robust fit throws the "
+            "rest out as outliers; use robust=False"
+        )
 
 
 def resample(data: Data, count: int, rng: np.random.Generator, unit: Integers | None) -> Samples:
@@ -127,29 +134,33 @@ def resampled_curves(
     return np.concatenate(parts, axis=1)
 
 
-def pointwise_edges(estimate: Floats, curves: Floats, level: float) -> tuple[Floats, Floats]:
+def pointwise_edges(
+    estimate: Floats, curves: Floats, level: float, y: Floats
+) -> tuple[Floats, Floats]:
     lower, upper = edges = np.full((2, len(estimate)), np.nan)
     known = ~np.isnan(curves).all(axis=0)
     if known.any():
         quantile = np.nanquantile if np.isnan(curves).any() else np.quantile
         edges[:, known] = quantile(curves[:, known], [(1 - level) / 2, (1 + level) / 2], axis=0)
-    edges[:, upper - lower <= _rounding(estimate)] = np.nan
+    edges[:, upper - lower <= _rounding(y)] = np.nan
     return lower, upper
 
 
-def simultaneous_edges(estimate: Floats, curves: Floats, level: float) -> tuple[Floats, Floats]:
+def simultaneous_edges(
+    estimate: Floats, curves: Floats, level: float, y: Floats
+) -> tuple[Floats, Floats]:
     spread = np.full(len(estimate), np.nan)
     known = (~np.isnan(curves)).sum(axis=0) > 1
     spread[known] = np.nanstd(curves[:, known], axis=0, ddof=1)
-    spread[spread <= _rounding(estimate)] = np.nan
+    spread[spread <= _rounding(y)] = np.nan
     largest_miss = np.fmax.reduce(np.abs(curves - estimate) / spread, axis=1, initial=0)
     margin = np.quantile(largest_miss, level) * spread
     return estimate - margin, estimate + margin
 
 
-def _rounding(estimate: Floats) -> float:
+def _rounding(y: Floats) -> float:
     """Curves that differ by less than this differ by rounding alone."""
-    return 1e-13 * float(np.fmax.reduce(np.abs(estimate), initial=0))
+    return 1e-13 * float(np.abs(y).max())
 
 
 BANDS = {"pointwise": pointwise_edges, "simultaneous": simultaneous_edges}

@@ -129,6 +129,6 @@ def coverage(
         for i, model in enumerate(fitters):
             [estimate] = model.curves(Samples(data), x0)
             for kind, band_edges in enumerate(BANDS.values()):
-                edges[:, i, kind, rep] = band_edges(estimate, resampled[i], level)
+                edges[:, i, kind, rep] = band_edges(estimate, resampled[i], level, data.y)
     names = population.x_name, population.y_name, population.scale.zone is not None
     return Coverage(given, points, truth, edges[0], edges[1], level, *names)

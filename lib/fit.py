@@ -102,13 +102,14 @@ class Fit:
         pinned = self._leverage > 1 - 1e-8  # the curve passes through such a row whatever its y
         noise = (data.y - self._fitted) ** 2 / np.where(pinned, np.inf, 1 - self._leverage)
         variance = self._estimate(x0, noise).variance.clip(0)
+        unknown = variance <= (1e-13 * np.abs(data.y).max()) ** 2
         if pinned.any():
-            unknown = (
+            unknown |= (
                 self.model.estimate(self._samples, x0, pinned.astype(float)).variance[0] > 1e-8
             )
+        if unknown.any():
             variance[unknown] = np.nan
-            if unknown.any():
-                warn(f"{unknown.sum()} of {len(x0)} points get NaN: no residual shows their noise.")
+            warn(f"{unknown.sum()} of {len(x0)} points get NaN: no residual shows their noise.")
         return np.asarray(np.sqrt(variance))
 
     def smoother_weights(self, x0: Values, *, extrapolate: bool = False) -> Floats:

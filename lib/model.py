@@ -30,6 +30,9 @@ class Model(Smoother):
         self.check(data, data.n)
         return Fit(self, data)
 
+    def predict(self, at: Values) -> Floats:
+        raise ValueError(f"fit the model first: {type(self).__name__}(...).fit(x, y).predict(at)")
+
     def check(self, data: Data, n: int) -> None:
         """Refuse n rows of these data, if the model cannot be fitted to them."""
 

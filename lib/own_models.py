@@ -61,7 +61,7 @@ class OwnModel(Model):
         self.curves(Samples(data), data.x[:2])  # so that a faulty model fails here and now
         return OwnFit(self, data)
 
-    def predict(self, x: Points, y: Floats, weights: Floats | None, at: Points) -> Floats:
+    def refit(self, x: Points, y: Floats, weights: Floats | None, at: Points) -> Floats:
         """Fit and predict once. All is copied, in case the model changes what it is given."""
         model: Any = deepcopy(self.inner)
         if weights is None or not self.pass_weights:
@@ -87,9 +87,7 @@ class OwnModel(Model):
         data, at = samples.data, samples.data.scale.to_points(x0[0])
         value = np.array(
             [
-                self.predict(
-                    data.points[rows], data.y[rows], weights if data.weighted else None, at
-                )
+                self.refit(data.points[rows], data.y[rows], weights if data.weighted else None, at)
                 for rows, weights in progress(list(samples.each()), self.label)
             ]
         )
@@ -118,7 +116,7 @@ class OwnFit(Fit):
         weights = data.weights if data.weighted else None
 
         def curve(y: Floats, at: Points) -> Floats:
-            return self.model.predict(data.points, y, weights, at)
+            return self.model.refit(data.points, y, weights, at)
 
         if data.n > MAX_ROWS_FOR_DF:
             return np.nan
@@ -191,13 +189,16 @@ def as_fit(fit: Any, x: Values, y: Values, call: str) -> Fit:
 def model_behind(fit: Fit) -> Model:
     """The model that gives this fit again from the fit's own rows, and so can resample them."""
     model = as_model(fit.model)
-    if model is not fit.model and isinstance(model, OwnModel):  # a subclass with its own `fit`
-        model.pass_weights = takes_weights(model.inner)  # if not, it makes the weights itself
+    if model is fit.model or not isinstance(model, OwnModel):
+        return model
+    # A subclass with its own `fit`. Any weights are either of its own making, or were given to it.
+    for given in False, takes_weights(model.inner):
+        model.pass_weights = given
         with np.errstate(all="ignore"):
             again = model.at_levels(Samples(fit.data)).value[0].take(fit.data.level)
-        if not np.allclose(again, fit.fitted[fit.data.used], 1e-9, 1e-7 * fit.data.y.std()):
-            raise ValueError(
-                f"{type(fit.model).__name__}.fit changes its data or weights, so this Fit no "
-                "longer holds the originals. Pass lib.fit_model(model, x, y) in its place"
-            )
-    return model
+        if np.allclose(again, fit.fitted[fit.data.used], 1e-9, 1e-7 * fit.data.y.std()):
+            return model
+    raise ValueError(
+        f"{type(fit.model).__name__}.fit changes its data or weights, so this Fit no longer holds "
+        "the originals. Pass lib.fit_model(model, x, y, weights) in its place"
+    )

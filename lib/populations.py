@@ -14,7 +14,7 @@ from lib._inputs.data import Data
 from lib._inputs.samples import Samples
 from lib._inputs.scale import Scale
 
-FEWEST_ROWS_FOR_A_MEAN = 5
+ROWS_FOR_A_MEAN = 20
 FEW_LEVELS = 20
 
 
@@ -63,15 +63,21 @@ class FinitePopulation(Population):
         return means[self._level(self.scale.read(at))]
 
     def points(self, at: Values) -> Points:
-        points = np.unique(self.data.points) if at is None else self.scale.read(at)
-        thin = self._rows < FEWEST_ROWS_FOR_A_MEAN
-        asked = thin[self._level(points)]
-        if len(thin) > FEW_LEVELS and 2 * asked.sum() > len(asked):
+        # A few levels are the population's own categories. Many are a measurement, and need rows.
+        few = len(self._rows) <= FEW_LEVELS
+        needed = 2 if few else ROWS_FOR_A_MEAN
+        if at is None:
+            points = np.unique(self.data.points)
+            points = points if few else points[self._rows >= needed]
+            thin = self._rows[self.data.level] < needed
+        else:
+            points = self.scale.read(at)
+            thin = self._rows[self._level(points)] < needed
+        if 2 * thin.sum() > len(thin):
             raise ValueError(
-                f"{asked.sum():,} of these {len(asked):,} values of {self.x_name} have fewer than "
-                f"{FEWEST_ROWS_FOR_A_MEAN} rows in the population, so their noise would be counted "
-                f"as bias. Round {self.x_name} to fewer values, pass at= with well-filled ones, or "
-                "use a CurvePopulation"
+                f"most of these values of {self.x_name} have fewer than {needed} rows in the "
+                f"population, so their noise would be counted as bias. Round {self.x_name} to "
+                "fewer values, pass at= with well-filled ones, or use a CurvePopulation"
             )
         return points
 

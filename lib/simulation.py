@@ -132,8 +132,9 @@ def simulate(
     models
         Any models, your own class included. All see the same samples.
     at
-        Where to compare fits with the truth; by default every level of a finite population, or
-        21 even points along a curve. Every sample is evaluated at every point.
+        Where to compare fits with the truth; by default 21 even points along a curve, or every
+        level of a finite population (of more than 20, those with at least 20 rows).
+        Every sample is evaluated at every point.
     replace
         Draw from a finite population with replacement. Use it when comparing sample sizes:
         without it, samples grow alike as n nears the size of the population.

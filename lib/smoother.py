@@ -88,5 +88,5 @@ class Smoother(ABC):
         return None
 
     def shortcut(self) -> _fast.Shortcut | None:
-        """A quick route to the same numbers, which is taken only while it agrees with them."""
+        """A quick route to the same numbers, taken only while the definition is unedited."""
         return None

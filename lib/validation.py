@@ -118,7 +118,7 @@ def held_out(model: Model, whole: Samples, fold: Integers) -> Floats:
     predictions = np.empty(data.n)
     shortcut = _fast.shortcut_for(model.over(data.limits))
     # In a robust fit, every row has a say in every other row's weight.
-    if largest == 1 and shortcut and not getattr(model, "robust", False):
+    if largest == 1 and shortcut and model.reweight(whole) is whole:
         predictions, unsafe = shortcut.leave_one_out(whole)
         parts = list(np.flatnonzero(unsafe)[:, None])
     else:

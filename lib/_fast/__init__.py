@@ -1,7 +1,7 @@
 """Exact shortcuts, behind one door. Nothing here is needed to understand the statistics.
 
-A model declares what its shortcut computes. `shortcut_for` hands that shortcut out only while the
-model's own definition still gives the same weights, so an edit to the definition is never ignored.
+A model declares its shortcut. `shortcut_for` hands it out only while the model is defined by the
+very code that the tests compare it with, so an edit to a definition is never ignored.
 
 =================  ================================================================================
 ``shortcuts``      What can be declared: bins, a fixed window, or the nearest rows
@@ -15,28 +15,51 @@ The last two need one of the kernels in ``polynomials``, and end in ``normal_equ
 that would lose digits, they leave the fit to ``direct``.
 """
 
+import inspect
+from functools import cache
 from typing import Any
+from zlib import crc32
 
-import numpy as np
-
+from lib import kernels, least_squares
 from lib._fast.shortcuts import Bins, FixedWindow, NearestRows, Shortcut
 from lib._fast.totals import Estimate
 
 __all__ = ["Bins", "Estimate", "FixedWindow", "NearestRows", "Shortcut", "shortcut_for"]
 
-DEFINITION = {"radius", "neighbourhood", "smoother_weights", "by_definition"}
+# Checksums of the functions that the shortcuts stand in for. What a model passes to its shortcut,
+# such as its kernel, is used as it is and needs none.
+STANDS_FOR = {
+    "BinModel.neighbourhood": 2606291420,
+    "BinModel.radius": 3924758130,
+    "BinModel.smoother_weights": 1800077547,
+    "LocalRegression.neighbourhood": 1616719872,
+    "LocalRegression.radius": 3330874534,
+    "LocalRegression.smoother_weights": 1800077547,
+    "Loess.neighbourhood": 2034319051,
+    "Loess.radius": 3309808058,
+    "Loess.smoother_weights": 3465274133,
+    "Smoother.by_definition": 3141992824,
+    "least_squares": 1818225658,
+    "uncorrelated_terms": 109782924,
+    "weigh": 633372052,
+}
 
 
 def shortcut_for(model: Any) -> Shortcut | None:
-    """The model's shortcut, unless its definition has been overridden or edited since."""
-    for kind in type(model).__mro__:
-        if "shortcut" in vars(kind):
-            break
-        if DEFINITION & vars(kind).keys():
-            return None
-    shortcut: Shortcut | None = model.shortcut()
-    if shortcut is None:
-        return None
-    x, x0, weights, expected = shortcut.trial()
-    agrees = np.abs(model.smoother_weights(x, x0, weights) - expected).max() < 1e-9
-    return shortcut if agrees else None
+    """The model's shortcut, unless its definition has been overridden or edited."""
+    unchanged = all(STANDS_FOR.get(name) == value for name, value in checksums(model).items())
+    return model.shortcut() if unchanged else None
+
+
+def checksums(model: Any) -> dict[str, int]:
+    steps = [model.radius, model.neighbourhood, model.smoother_weights, model.by_definition]
+    steps += [kernels.weigh, least_squares.least_squares, least_squares.uncorrelated_terms]
+    return dict(_checksum(getattr(step, "__code__", None)) for step in steps)
+
+
+@cache
+def _checksum(code: Any) -> tuple[str, int]:
+    try:
+        return code.co_qualname, crc32(inspect.getsource(code).encode())
+    except (AttributeError, OSError):  # not a function in a file, so not one of ours
+        return "", 0

@@ -24,10 +24,6 @@ class Shortcut(ABC):
     def _fit(self, totals: Totals, x0: Floats) -> Floats:
         """The fields of an `Estimate`, stacked. x0 ascends."""
 
-    @abstractmethod
-    def _trial_rows(self) -> tuple[Floats, float, Floats]:
-        """Some x, a target, and the weight that each x has there."""
-
     def estimate(self, samples: Samples, x0: Floats, noise: Floats | None) -> Estimate:
         totals, centre = add_up(samples, noise)
         results = self._fit(totals, x0)
@@ -40,24 +36,12 @@ class Shortcut(ABC):
         predictions, unsafe = _without_own_row(samples, centre, self._fit(totals, totals.x))
         return predictions + centre, unsafe
 
-    def trial(self) -> tuple[Floats, float, Floats, Floats]:
-        """A small problem (x, x0 and weights), and the smoother weights that this stands for."""
-        x, x0, near = self._trial_rows()
-        weights = 1.5 + np.sin(np.arange(len(x)))
-        root = np.sqrt(weights * near)
-        # Chebyshev's polynomials stay well behaved even at a high degree.
-        low, high = x[near > 0].min(), x[near > 0].max()
-        angle = np.arccos(((2 * np.append(x, x0) - low - high) / (high - low or 1)).clip(-1, 1))
-        design = np.cos(np.outer(angle, np.arange(self.degree + 1)))
-        return x, x0, weights, root * np.linalg.lstsq(design[:-1].T * root, design[-1])[0]
-
 
 @dataclass(frozen=True, eq=False)
 class Bins(Shortcut):
     """All rows between the same two dividers count equally."""
 
     dividers: Floats
-    limits: tuple[float, float]
 
     def _fit(self, totals: Totals, x0: Floats) -> Floats:
         cuts = np.concatenate([[-np.inf], self.dividers, [np.inf]])
@@ -73,13 +57,6 @@ class Bins(Shortcut):
                 fits = direct.polynomials(x, member * 1.0, window, self.degree)
                 np.copyto(results[:, samples, wanted], fits, where=member[:, window.y.shape[1] :])
         return results
-
-    def _trial_rows(self) -> tuple[Floats, float, Floats]:
-        low, high = self.limits
-        width = (high - low) / (len(self.dividers) + 1)
-        inside = (1 - np.cos(np.linspace(0.05, 3.1, 2 * self.degree + 8))) / 2
-        x, x0 = low + width * np.append(inside, 1.002), low + 0.47 * width
-        return x, x0, 1.0 * (self.dividers.searchsorted(x) == self.dividers.searchsorted(x0))
 
 
 @dataclass(frozen=True, eq=False)
@@ -133,10 +110,6 @@ class Window(Shortcut):
             predictions[unsafe] = direct.fit(totals, windows, self.kernel, self.degree, own)[0]
         return predictions + centre, np.isnan(predictions) & (samples.robustness is not None)
 
-    def _weigh(self, x: Floats, x0: float, radius: float) -> tuple[Floats, float, Floats]:
-        u = np.abs(x - x0) / radius
-        return x, x0, self.kernel(u.clip(max=1)) * (u <= 1)
-
 
 @dataclass(frozen=True, eq=False)
 class FixedWindow(Window):
@@ -144,11 +117,6 @@ class FixedWindow(Window):
 
     def _radius(self, totals: Totals, x0: Floats, held_out: int = 0) -> Floats:
         return np.full((len(totals.rows), x0.shape[1]), float(self.radius))
-
-    def _trial_rows(self) -> tuple[Floats, float, Floats]:
-        return self._weigh(
-            self.radius * np.linspace(0, 1.6, 24) ** 2, 0.9 * self.radius, self.radius
-        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -169,11 +137,6 @@ class NearestRows(Window):
         runs += np.arange(0, first.size, first.shape[1])[:, None]
         reach: Floats = np.maximum(x0 - first.take(runs), last.take(runs) - x0).min(axis=0)
         return reach * self.stretch
-
-    def _trial_rows(self) -> tuple[Floats, float, Floats]:
-        n = next((n for n in (24 << k for k in range(21)) if self.neighbours(n) > 7), 24)
-        x, x0 = np.linspace(1, 2, n) ** 2, 2.13
-        return self._weigh(x, x0, np.sort(np.abs(x - x0))[self.neighbours(n) - 1] * self.stretch)
 
 
 def _runs(x: Floats, rows: Integers, q: Integers) -> tuple[Floats, Floats]:

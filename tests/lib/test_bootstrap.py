@@ -70,6 +70,7 @@ def test_a_band_does_not_extrapolate_unasked(simultaneous):
     "model, x, y",
     [
         (lib.Regressogram(2), [0, 1, 2, 3, 4, 10], [1, 4, 2, 3, 7, 1e9 + 0.1]),
+        (lib.Regressogram(2), [0, 1, 2, 3, 4, 10], [50.1, 49.3, 51.7, 50.2, 48.9, 0]),
         (lib.LocalRegression(2.5), [0, 1, 1.5, 2, 3, 10], [1, 4, 2, 3, 7, 0.3]),
         (lib.Loess(0.2), np.linspace(0, 10, 80), np.r_[np.arange(20) % 2, np.zeros(60)]),
         (lib.Loess(0.2), np.linspace(0, 10, 80), np.r_[np.arange(20) % 2, np.ones(60)]),
@@ -83,8 +84,9 @@ def test_no_band_has_zero_width(model, x, y, simultaneous):
         assert (band.width[:-1] > 0.1).all() and "No band at 1 of" in repr(band)
 
 
-def test_no_standard_error_is_zero_for_want_of_a_residual():
-    fit = lib.Regressogram(2).fit([0, 1, 2, 10], [1, 2, 6, 4])
+@pytest.mark.parametrize("rows", [1, 3])
+def test_no_standard_error_is_zero_for_want_of_a_residual(rows):
+    fit = lib.Regressogram(2).fit([0, 1, 2, *[10] * rows], [1, 2, 6, *[4.1] * rows])
     with pytest.warns(UserWarning, match="1 of 2 points get NaN"):
         errors = fit.standard_error([1, 10], uneven=True)
     assert_allclose(errors, [np.std([1, 2, 6], ddof=1) / 3**0.5, np.nan])
@@ -124,6 +126,7 @@ def test_cluster_labels_go_with_the_rows_as_given():
         (lambda: lib.bootstrap_band(FIT, level=95), "level must be a number between 0 and 1"),
         (lambda: lib.bootstrap_band(FIT, n_boot=10**6), "the limit is 50,000,000"),
         (lambda: lib.bootstrap_band(lib.Loess(robust=True).fit(X, Y > 0)), "only two values"),
+        (lambda: lib.bootstrap_band(lib.Loess(robust=True).fit(X, Y.clip(0.6))), "mostly one"),
         (lambda: lib.bootstrap_band(FIT, cluster=X > 5), "at least 5 clusters, got 2"),
         (lambda: lib.bootstrap_band(FIT, cluster="state"), "the column itself"),
         (lambda: lib.bootstrap_band(FIT, cluster=range(59)), "cluster has 59"),

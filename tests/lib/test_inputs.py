@@ -184,6 +184,7 @@ def test_too_small_a_span_names_the_smallest_that_works(span):
     "call, message",
     [
         (lambda: lib.Loess("wide"), "span must be a number above 0, got 'wide'"),
+        (lambda: lib.Loess().predict(X), "fit the model first"),
         (lambda: lib.Loess(np.nan), "span must be"),
         (lambda: lib.Loess(degree=3), "degree must be a whole number from 0 to 2, got 3"),
         (lambda: lib.Loess().fit([1, 2], [1, 2]), "needs at least 3 rows"),
@@ -317,7 +318,7 @@ def test_a_results_own_dates_are_accepted_back(zone):
     for at in band.x, list(band.x), frame["x"], frame[["x"]], list(frame["x"]):
         assert_allclose(fit.predict(at), band.estimate)
     assert_allclose(fit.predict(band.x[3]), band.estimate[3])
-    population = lib.FinitePopulation(dates[:9], Y[:9])
+    population = lib.FinitePopulation(dates[:9].repeat(2), Y[:18])
     for study in lib.simulate, lib.coverage:
         at = study(population, lib.Linear(), n=8, n_rep=3, rng=1).by_point()["x"][:9]
         assert_allclose(fit.predict(at), fit.fitted[:9])

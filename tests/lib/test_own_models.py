@@ -113,6 +113,17 @@ def test_a_subclass_keeps_its_weights_in_the_bootstrap(fit):
     assert_allclose(lib.bootstrap_band(fit, [4], n_boot=3, rng=1).curves, expected)
 
 
+def test_weights_that_a_subclass_makes_are_made_again_for_each_resample():
+    class Adaptive(lib.Loess):
+        def fit(self, x, y, weights=None):
+            return super().fit(x, y, np.exp(-abs(y - y.mean())) if weights is None else weights)
+
+    band = lib.bootstrap_band(Adaptive().fit(X, Y), [4], n_boot=2, rng=1)
+    rows = np.random.default_rng(1).integers(60, size=60)
+    weights = np.exp(-abs(Y[rows] - Y[rows].mean()))
+    assert_allclose(band.curves[0], brute_force.loess(X[rows], Y[rows], [4], 0.75, 2, weights))
+
+
 def test_a_subclass_never_changes_its_data_twice():
     with pytest.raises(ValueError, match="Pass lib.fit_model"):
         lib.bootstrap_band(Halves().fit(X, Y))

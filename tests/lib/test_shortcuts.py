@@ -111,22 +111,12 @@ def test_any_shortcut_equals_the_definition(model, shape, n, count, targets, noi
     compare(model, shape, n, count, targets=targets, noisy=noisy)
 
 
-@given(
-    st.one_of(
-        st.builds(lib.Loess, st.floats(1e-4, 1e4), st.integers(0, 2), st.booleans()),
-        st.builds(
-            lib.LocalRegression,
-            st.floats(1e-12, 1e18),
-            st.integers(0, 2),
-            st.sampled_from(kernels.NAMES),
-        ),
-        st.builds(lib.Polynomial, st.integers(0, 25)),
-        st.builds(lib.Piecewise, st.integers(1, 10_000)),
-    ),
-    st.sampled_from([(0, 1), (3, 3), (-1e-9, 1e-9), (1.7e9, 1.7e9 + 50), (-1e100, 1e120)]),
-)
-def test_the_door_is_open_to_every_model_as_shipped(model, limits):
-    assert _fast.shortcut_for(model.over(limits))
+@pytest.mark.parametrize("model", [lib.Loess(), lib.LocalRegression(), lib.Piecewise()], ids=repr)
+def test_the_door_is_open_to_every_model_as_shipped(model):
+    """If you changed a definition and the shortcuts still equal it, record its new checksum."""
+    found = _fast.checksums(model)
+    assert {name: _fast.STANDS_FOR.get(name) for name in found} == found
+    assert _fast.shortcut_for(model)
 
 
 def results(model, x, y):
@@ -177,7 +167,27 @@ def test_df_and_leave_one_out_follow_another_kernel():
     assert_allclose(*lib.cross_validate([Bell(), SlowBell()], x, y)["mse"])
 
 
-def test_an_overridden_definition_is_obeyed_even_where_the_trial_would_miss_it():
+def test_leave_one_out_obeys_an_overridden_reweighting():
+    class Sturdy(lib.Loess):
+        def reweight(self, samples):
+            return lib.Loess(robust=True).reweight(samples)
+
+    x, y = brute_force.example("even", 40)
+    y[::13] += 9
+    assert_allclose(*lib.cross_validate([Sturdy(), lib.Loess(robust=True)], x, y)["mse"])
+
+
+def test_bins_and_their_edges_follow_overridden_dividers():
+    class Uneven(lib.Regressogram):
+        def dividers(self):
+            return np.array([1.0, 2.0])
+
+    fit = Uneven().fit([0, 1, 2, 3, 9], [1, 3, 5, 7, 9])
+    assert_allclose(fit.fitted, [2, 2, 5, 8, 8])
+    assert_allclose(fit.edges[1:-1], [1, 2])
+
+
+def test_an_overridden_definition_is_obeyed():
     class Wider(lib.Loess):
         def radius(self, x, x0):
             return super().radius(x, x0) * (2 if len(x) > 100 else 1)
@@ -190,6 +200,8 @@ def test_an_overridden_definition_is_obeyed_even_where_the_trial_would_miss_it()
     [
         ("kernels.py", "(1 - u**3) ** 3", "(1 - u**2) ** 4"),
         ("loess.py", "len(x)) - 1])", "len(x)) - 1]) * 1.5"),
+        ("loess.py", "len(x)) - 1])", "len(x)) - 1].clip(max=3))"),
+        ("least_squares.py", "np.append(weights, 0), degree)", "np.append(weights, 0), 1)"),
         ("loess.py", "self.degree, at=x0", "1, at=x0"),
     ],
 )

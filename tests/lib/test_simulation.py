@@ -79,12 +79,19 @@ def test_noise_is_not_counted_as_bias_on_continuous_x():
         for at in None, x[::500]:
             with pytest.raises(ValueError, match="noise would be counted as bias"):
                 study(lib.FinitePopulation(x, y), lib.Linear(), n=100, at=at)
+    for few_rows in x[::500], x[::17].round(2):
+        with pytest.raises(ValueError, match="noise would be counted as bias"):
+            lib.simulate(lib.FinitePopulation(few_rows, y[: len(few_rows)]), lib.Linear(), n=9)
+    skewed = np.random.default_rng(1).lognormal(size=3000).round(1)
+    levels, rows = np.unique(skewed, return_counts=True)
+    study = lib.simulate(lib.FinitePopulation(skewed, y[:3000]), lib.Linear(), n=100, rng=1)
+    assert_allclose(study.x, levels[rows >= 20])
     rounded = lib.FinitePopulation(x.round(1), y)
     assert lib.simulate(rounded, lib.Linear(), n=100, rng=1).summary()["bias2"].item() < 0.005
 
 
 def test_a_sparse_point_is_named_and_left_out_of_the_summary():
-    x, y = np.r_[np.arange(3000) % 3, 9], np.random.default_rng(0).normal(size=3001)
+    x, y = np.r_[np.arange(3000) % 3, 9, 9], np.random.default_rng(0).normal(size=3002)
     population, models = lib.FinitePopulation(x, y), [lib.Linear(), lib.LocalRegression(1.5)]
     with pytest.warns(UserWarning, match="At 1 of 4 points, such as x = 9.0, Local line"):
         study = lib.simulate(population, models, n=30, n_rep=20, rng=1)
