@@ -98,7 +98,7 @@ def test_a_wide_table_is_stacked_with_every_value_named(open_page, site):
 
 def test_short_maths_does_not_scroll_on_a_phone(open_page, site):
     page = settle(open_page(site / f"{CHAPTERS[1]}.html", **PHONE))
-    scrolls = page.locator("span.math mjx-container:visible").evaluate_all(
+    scrolls = page.locator("article span.math mjx-container:visible").evaluate_all(
         "all => all.filter((e) => e.clientWidth < 200).map((e) => e.scrollWidth > e.clientWidth)"
     )
     assert scrolls and not any(scrolls)

@@ -28,9 +28,10 @@ def test_the_bookmarks_and_the_contents_lead_to_every_page(pdf, articles):
     assert len(articles) == len(PAGES)
     bookmarks = [item for item in pdf.outline if not isinstance(item, list)][1:]
     assert [squeeze(item.title) for item in bookmarks] == [squeeze(a.h1.text) for a in articles]
-    contents = re.findall(r"[a-zA-Z] *(\d+)$", pdf.pages[1].extract_text(), re.MULTILINE)
-    sheets = [str(pdf.get_destination_page_number(item) + 1) for item in bookmarks]
-    assert contents[: len(sheets)] == sheets
+    sheets = [pdf.get_destination_page_number(item) + 1 for item in bookmarks]
+    listing = "\n".join(page.extract_text() for page in pdf.pages[1 : sheets[0] - 1])
+    contents = re.findall(r"[a-zA-Z] *(\d+)$", listing, re.MULTILINE)
+    assert list(map(int, contents[: len(sheets)])) == sheets
 
 
 def test_no_link_leads_to_the_authors_disk(pdf):
