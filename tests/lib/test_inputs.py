@@ -110,7 +110,7 @@ def test_nanosecond_dates_may_be_very_near_or_centuries_apart():
     expected = lib.Loess().fit(X, Y)
     start = np.datetime64("1700-01-01", "D")
     near = np.datetime64("2024-01-01T23:59:59.999999950") + X * np.timedelta64(1, "ns")
-    for dates in near, (start + 1500 * X).astype("datetime64[ns]"):
+    for dates in near, (start + X * np.timedelta64(1500, "D")).astype("datetime64[ns]"):
         fit = lib.Loess().fit(dates, Y)
         assert_allclose(fit.fitted, expected.fitted)
         assert_allclose(fit.predict(fit.grid(24)), expected.fitted)
