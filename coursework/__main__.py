@@ -57,7 +57,7 @@ def parser() -> argparse.ArgumentParser:
 
     add = command("grade", "add submissions, and write the gradebook and feedback")
     add("submissions", type=Path, nargs="?", help="a folder, the LMS's zip, or one notebook")
-    add("--late", action="store_true", help="flag the new files in it as late")
+    add("--late", action="store_true", help="flag the files that no other download has")
     add("--choose", action="store_true", help="its work counts, in place of any other")
     add("--again", action="store_true", help="also rerun notebooks that have not changed")
     add("--due", type=deadline, metavar="TIME", help="as '2027-01-31 17:00' (remembered)")

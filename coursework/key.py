@@ -27,6 +27,7 @@ def answer_key(assignment: Assignment, data: Files) -> Iterator[Key]:
         tempfile.TemporaryDirectory() as folder,
         contextlib.chdir(folder),
         contextlib.redirect_stdout(io.StringIO()),
+        contextlib.redirect_stderr(io.StringIO()),  # lib's progress bars
         warnings.catch_warnings(action="ignore"),
     ):
         write_files(Path(folder), data)

@@ -97,6 +97,7 @@ def merge(known: list[Student], listed: list[Student]) -> tuple[list[Student], l
                     "data."
                 )
         old = students.get(new.id, new)
+        _check_same_person(old, new)
         students[new.id] = Student(
             id=new.id,
             name=old.name if new.name == f"Participant {new.moodle}" else new.name,
@@ -110,6 +111,16 @@ def merge(known: list[Student], listed: list[Student]) -> tuple[list[Student], l
             f"Kept, though not on this roster: {', '.join(sorted(unlisted)[:10])}{more}."
         )
     return list(students.values()), remarks
+
+
+def _check_same_person(old: Student, new: Student) -> None:
+    before, after = (set(map(letters, re.findall(r"\w+", s.name))) for s in (old, new))
+    vouched = new.canvas or new.moodle or old.moodle or set(old.aliases) & set(new.aliases)
+    if before and after and not (before & after or vouched):
+        raise ValueError(
+            f"The id {old.id} is {old.name}'s, and this roster gives it to {new.name}. Give a new "
+            "student a new id. To rename one, release once with both names in that row."
+        )
 
 
 def _student(row: Row, column: str, canvas: bool) -> Student:

@@ -38,7 +38,7 @@ def release(
         current = assignment.notebook["cells"]
         assignment.retired = [cell for cell in record.assignment.handed_out if cell not in current]
         _check_same_kind(record, assignment, bool(listed))
-        if name_or_path in library.shipped():
+        if (public and record.private_master) or name_or_path in library.shipped():
             _check_not_private(record, assignment)
         if _has_changed(record.assignment, assignment, update):
             trial.try_out(assignment)

@@ -8,9 +8,9 @@ from coursework.grade.desk import Desk, Machine, open_desk
 from coursework.grade.files import Found, read_submissions
 from coursework.grade.record import Chosen, Credited, Seen, Undone, Withdrawn
 from coursework.grade.reports.write import printable_lines, write_reports
-from coursework.grade.senders import sender_of
 from coursework.grade.state import State
 from coursework.sandbox import SANDBOXES
+from coursework.storage import digest
 
 
 def grade(
@@ -29,30 +29,31 @@ def grade(
     with open_desk(root, f"grade {source.resolve().name if source else ''}".strip()) as desk:
         desk.read_sheet()  # now, so that a slip in it shows before the long part
         found = _read_source(desk, source) if source else []
-        known = desk.state().files
-        new = {f.code: f.model_copy(update={"late": late}) for f, _ in found if f.code not in known}
-        desk.run.add(new.values(), [book for file, book in found if book and file.code in new])
+        new = _record_files(desk, found, late)
         desk.configure(settings or {})
         desk.credit()
         if choose:
             _choose_all(desk, [file for file, _ in found])
         if source:
-            desk.said.append(f"Files: {len(found)}, of which {len(new)} are new.")
+            desk.said.append(f"Files: {len(found)}, of which {new} are new.")
         desk.score(machine, stale=True, again=again)
         return write_reports(desk)
 
 
 def assign(root: Path, code: str, student: str, machine: Machine) -> str:
-    """Say whose a file is, and with it every other file from the same sender."""
+    """Say whose a file is. If its sender is unknown, their other held files follow it."""
     with open_desk(root, f"assign {code} {student}") as desk:
         desk.read_sheet()
         state, owner = desk.state(), _student(desk, student)
         file = _file(state, code)
-        codes = [file.code]
-        if sender := sender_of(file.path):
-            senders = {other: sender_of(seen.path) for other, seen in state.files.items()}
-            codes = [other for other, same in senders.items() if same and same.key == sender.key]
-        desk.run.add(Credited(file=other, student=owner, by_instructor=True) for other in codes)
+        unknown = not desk.owners(state).by_evidence(file).owner
+        desk.run.add(
+            [Credited(file=file.code, student=owner, by_instructor=True, sender_too=unknown)]
+        )
+        desk.credit()
+        now = desk.state()
+        followed = [str(f) for f in state.held if f != file and now.owner(f.code) == owner]
+        desk.said += [f"From the same sender, so also {owner}'s: {other}" for other in followed]
         return _settle(desk, machine)
 
 
@@ -64,7 +65,9 @@ def assign_suggested(root: Path, machine: Machine) -> str:
         if not any(suggested.values()):
             raise ValueError("No held file has a suggested owner. Assign each one by its code.")
         desk.run.add(
-            Credited(file=f, student=s, by_instructor=True) for f, s in suggested.items() if s
+            Credited(file=f, student=s, by_instructor=True, sender_too=True)
+            for f, s in suggested.items()
+            if s
         )
         return _settle(desk, machine)
 
@@ -150,6 +153,24 @@ def _read_source(desk: Desk, source: Path) -> list[Found]:
                 "Nothing was added."
             )
     return found
+
+
+def _record_files(desk: Desk, found: list[Found], late: bool) -> int:
+    """Record the download, unless it has been seen as it is. Returns how many files are new."""
+    state, codes = desk.state(), {file.code for file, _ in found}
+    facts = {"download": digest(sorted(codes))[:16], "late": late}
+    desk.run.add(
+        (
+            file.model_copy(update=facts)
+            for file, _ in found
+            if not any(
+                seen.download == facts["download"] and seen.late >= late
+                for seen in state.sightings[file.code]
+            )
+        ),
+        [notebook for _, notebook in found if notebook],
+    )
+    return len(codes - state.files.keys())
 
 
 def _choose_all(desk: Desk, files: list[Seen]) -> None:

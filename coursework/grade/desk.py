@@ -10,7 +10,7 @@ from pathlib import Path
 from coursework.folder import FORMAT, Folder
 from coursework.grade import batch, migration, sheet
 from coursework.grade.owners import Owners
-from coursework.grade.record import Configured, Credited, Record, Run, Scored
+from coursework.grade.record import Configured, Credited, Marked, Record, Run, Scored
 from coursework.grade.standing import Standing
 from coursework.grade.state import State
 from coursework.sandbox import Limits, find_sandbox
@@ -79,10 +79,17 @@ class Desk:
         read = Configured(name="sheet", value=saved)
         if any(entry.event == read for entry in self.record.entries()):
             return
-        changes, versioned = sheet.read_changes(
-            self.sheet, self.assignment, self.students, cache(self.standings), keep_unknown
+        typed = [entry.event for entry in self.record.entries() if isinstance(entry.event, Marked)]
+        changes, versioned, kept = sheet.read_changes(
+            self.sheet, self.assignment, self.students, cache(self.standings), typed, keep_unknown
         )
-        if changes or not versioned:  # read again, its marks would go to any newer work
+        if kept:
+            cells = ", ".join(f"{cell.column} for {cell.student}" for cell in kept[:8])
+            self.said.append(
+                f"This marks.csv lacks {len(kept)} entries from an earlier save, which were kept "
+                f"({cells}). To remove one, open the file afresh and do it there."
+            )
+        if changes or kept or not versioned:  # read again, it could mark newer work
             (run or Run(self.record, "read marks.csv")).add([*changes, read])
 
     def credit(self) -> None:

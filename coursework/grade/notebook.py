@@ -11,6 +11,9 @@ from coursework.assignment import Assignment, is_answer
 from coursework.storage import digest
 
 MAX_ANSWER = 20_000
+PROSE = re.compile(
+    r"""(\s*+#[^\n]*+)++\s*|\s*["'][\s\S]*"""
+)  # code that is only comments or a string
 
 
 def _text(lines: Any) -> str:
@@ -84,7 +87,7 @@ class Notebook(BaseModel):
         for cell in self.cells:
             current = cell.metadata.get("answers") or section.get(cell.source.strip(), current)
             own = "\n".join(line for line in cell.source.splitlines() if line.strip() not in given)
-            if str(current) in found or cell.cell_type != "code":
+            if str(current) in found or cell.cell_type != "code" or PROSE.fullmatch(own):
                 found.get(str(current), elsewhere).append(own.strip())
         return Writing({name: _joined(parts) for name, parts in found.items()}, _joined(elsewhere))
 

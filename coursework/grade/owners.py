@@ -34,26 +34,34 @@ class Owners:
             self.by_lms_id["Moodle", student.moodle] = student.id
         self.by_id = {text: min(ids) for text, ids in shared.items() if len(ids) == 1}
         self.by_id |= {student.id.casefold(): student.id for student in students}
+        self.shapes = {_shape(text) for text in self.by_id if re.search(r"\d\d", text)}
 
         # What the other files show about the senders.
         self.assigned: dict[tuple[str, str], str] = {}
         self.claims: dict[tuple[str, str], set[str]] = defaultdict(set)
         self.ids_are_from: set[str] = set()  # the LMSs whose numbers the roster is seen to hold
         self.titles: dict[str, set[str]] = defaultdict(set)  # in Blackboard, with their senders
-        for code, file in state.files.items():
+        for file in state.files.values():
             if sender := sender_of(file.path):
                 self._learn(sender, file)
-                if code in state.credits and state.credits[code].by_instructor:
-                    self.assigned[sender.key] = state.credits[code].student
+        for code, credit in state.credits.items():
+            file_name = state.files[code].path if code in state.files else ""
+            if credit.sender_too and (sender := sender_of(file_name)):
+                self.assigned[sender.key] = credit.student
 
     def verdict(self, file: Seen) -> Verdict:
+        verdict, sender = self.by_evidence(file), sender_of(file.path)
+        if sender and not verdict.owner and sender.key in self.assigned:
+            return Verdict(self.assigned[sender.key])
+        return verdict
+
+    def by_evidence(self, file: Seen) -> Verdict:
+        """Without what the instructor has said about its sender."""
         stamped = self._stamped(file)
         if not (sender := sender_of(file.path)):
             return self._by_file_name(file.path, stamped)
-        if sender.key in self.assigned:
-            return Verdict(self.assigned[sender.key])
         if sender.lms == "Blackboard":
-            return self._by_username(sender)
+            return self._by_username(sender, stamped)
         if owner := self._by_number(sender, stamped):
             return Verdict(owner)
         if sender.name:
@@ -108,13 +116,13 @@ class Owners:
         splits = [("_".join(pieces[:n]), "_".join(pieces[n:])) for n in range(1, len(pieces))]
         return [(title, self.by_id[user]) for title, user in splits if user in self.by_id]
 
-    def _by_username(self, sender: Sender) -> Verdict:
+    def _by_username(self, sender: Sender, stamped: str | None) -> Verdict:
         for title, owner in self._readings(sender)[:1]:
-            # hw1_x_ann is from x_ann, unless others have handed in to 'hw1_x' too.
-            extends = any(
-                title.startswith(f"{other}_") for other in [self.assignment, *self.titles]
-            )
-            if not extends or len(self.titles[title]) > 1:
+            # hw1_x_ann may be from x_ann, unless others have handed in to 'hw1_x' too.
+            titles = [self.assignment, *self.titles]
+            extends = any(title.startswith(f"{other}_") for other in titles)
+            plausible = "_" not in title or (stamped == owner and not extends)
+            if plausible or len(self.titles[title]) > 1:
                 return Verdict(owner)
         return Verdict(None, "is from a Blackboard username that is not on the roster")
 
@@ -134,8 +142,18 @@ class Owners:
         for text in filter(None, [rest, *folders[-1:]]):
             hinted |= self.by_name.get(letters(text), set())
             hinted |= self.by_loose_id.get(loosely(text), set())
+        if stamped and not hinted and _shape(rest) in self.shapes:
+            return Verdict(None, "is named for an id that is not on the roster")
+        unpacked = sender_of(folders[-1]) if folders else None  # a student's zip from Canvas
+        if stamped and not hinted and unpacked and not unpacked.own_name.isdigit():
+            return Verdict(None, "is in a folder that may name another sender")
         if stamped and (stamped in hinted or not hinted):
             return Verdict(stamped)
         if stamped:
             return Verdict(None, "is named for one student and stamped for another")
         return Verdict(None, "names no student", hinted.pop() if len(hinted) == 1 else None)
+
+
+def _shape(text: str) -> str:
+    """The same for s1234 and k0042."""
+    return re.sub(r"\d", "0", re.sub(r"[^\W\d]", "a", text))

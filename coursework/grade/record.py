@@ -26,11 +26,12 @@ class Event(BaseModel):
 
 
 class Seen(Event):
-    """A file was handed in."""
+    """A file was found in a download. It is seen again in each other download that has it."""
 
     code: str  # how the instructor names it. The same file has the same code in every download.
     path: str
-    source: str = ""  # the folder or zip that it was first seen in
+    source: str = ""  # the name of the folder or zip
+    download: str = ""  # a digest of all that the folder or zip held
     work: str = ""  # a digest of its cells, if it is a notebook
     stamp: Stamp = Stamp()
     fault: str = ""  # why it cannot count. With ``work``, it is for another assignment.
@@ -51,6 +52,7 @@ class Credited(Event):
     file: str
     student: str
     by_instructor: bool = False
+    sender_too: bool = False  # the sender's other files, where nothing shows whose they are
 
 
 class Chosen(Event):
@@ -76,6 +78,7 @@ class Marked(Event):
     work: str
     column: str
     value: str
+    version: int | None = None  # of the copy of marks.csv that it was typed in
 
 
 class Configured(Event):

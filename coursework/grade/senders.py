@@ -9,7 +9,7 @@ from functools import lru_cache
 MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_[a-z]+_?(?P<own>.*)")
 BLACKBOARD = re.compile(r"(?P<id>.+?_.+?)_attempt_(?P<time>\d{4}(-\d\d){5})_?(?P<own>.*)")
 BRIGHTSPACE = re.compile(
-    r"(?P<id>\d+)-\d+ ?- (?P<name>.+?) ?- (?P<time>.+?)( - (?P<own>.*))?",
+    r"(?P<id>\d+)-\d+ ?- (?P<name>.+?) ?- (?P<time>[^-]*\d{4},? \d\d?:?\d\d[^-]*?)( - (?P<own>.*))?"
 )
 CANVAS = re.compile(
     r"((?P<name>[^\sA-Z]*?)_)??(?P<late>LATE_|late_)?(?P<id>anon_[^\W_]+|(?<=_)\d+)"
@@ -46,11 +46,11 @@ def sender_of(path: str) -> Sender | None:
     for part in parts:  # outer ones first: the LMS chose those names, and the student the last
         if sender := _distinctive(part, parts[-1]):
             return sender
-    for part in reversed(parts):  # Canvas makes no folders, and its names are easily mimicked
-        if found := CANVAS.fullmatch(NOISE.sub("", part)):
-            name = "" if found["id"].startswith("anon_") else found["name"] or ""
-            upload, own = int(found["order"] or 0) or None, found["own"] or part
-            return Sender("Canvas", found["id"], part, own, name, None, upload, bool(found["late"]))
+    # Canvas makes no folders, and one such as submissions_2027_01_15 would pass for its name.
+    if found := CANVAS.fullmatch(NOISE.sub("", file := parts[-1])):
+        name = "" if found["id"].startswith("anon_") else found["name"] or ""
+        upload, own = int(found["order"] or 0) or None, found["own"] or file
+        return Sender("Canvas", found["id"], file, own, name, None, upload, bool(found["late"]))
     return None
 
 

@@ -9,6 +9,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 from coursework.assignment import Assignment
 from coursework.grade.record import Marked
@@ -18,6 +19,10 @@ from coursework.rows import ROUNDED_ID, Row, loosely, plain, read_rows
 from coursework.storage import as_csv
 
 SYNONYMS = {"comments": "comment", "feedback": "comment", "note": "notes"}
+SORTED_APART = (
+    "Was one column sorted without the others? Undo that, or delete the file to get it back as it "
+    "was at the last run."
+)
 Standings = Callable[[int | None], dict[str, Standing]]  # at a version, or now
 
 
@@ -34,10 +39,16 @@ def as_sheet(assignment: Assignment, standings: list[Standing]) -> bytes:
     shown = [name for name, always in columns(assignment).items() if always or name in used]
     body = [
         [row.student.id, row.student.name, *(row.marks.get(name, "") for name in shown)]
-        + [f"{assignment.name} v{row.state.version}"]
+        + [f"{assignment.name} v{row.state.version} for {row.student.id}"]
         for row in standings
     ]
     return as_csv([["id", "name", *shown, "version"], *body])
+
+
+class Reading(NamedTuple):
+    changes: list[Marked]
+    versioned: bool  # every row has its version
+    kept: list[Marked]  # what an earlier copy changed, and this one has as it was before
 
 
 def read_changes(
@@ -45,23 +56,33 @@ def read_changes(
     assignment: Assignment,
     students: list[Student],
     standings: Standings,
+    typed: list[Marked],
     keep_unknown: bool = False,
-) -> tuple[list[Marked], bool]:
-    """The cells that were changed, and whether every row has its version."""
-    rows = _rows(path, assignment, keep_unknown)
-    changes = []
-    for student_id, row in _by_student(rows, students, path).items():
-        version = _version(row, assignment, path)
-        then, now = standings(version)[student_id], standings(None)[student_id]
+) -> Reading:
+    """The cells that differ from the sheet as it was written, or as it was last read."""
+    earlier = {(mark.version, mark.student, mark.column): mark for mark in typed}
+    changes, reverted, same_copy, versioned = [], [], False, True
+    for student, row in _by_student(_rows(path, assignment, keep_unknown), students, path).items():
+        version = _version(row, student, assignment, path)
+        versioned &= version is not None
+        then, now = standings(version)[student], standings(None)[student]
         for column in filter(row.__contains__, columns(assignment)):
-            value = _value(row[column], column, assignment, f"{path}, {student_id}")
-            # Without a version, an empty cell may just be one that the file never had.
-            known = {plain(s.marks.get(column, "")) for s in (then, now) if s.work == then.work}
-            if value not in known and (value or version is not None):
-                changes.append(
-                    Marked(student=student_id, work=then.work, column=column, value=value)
-                )
-    return changes, all(_version(row, assignment, path) is not None for row in rows)
+            value = _value(row[column], column, assignment, f"{path}, {student}")
+            cell = Marked(
+                student=student, work=then.work, column=column, value=value, version=version
+            )
+            last = None if version is None else earlier.get((version, student, column))
+            if last and last.value == value:
+                same_copy = True
+            elif now.work == then.work and value == plain(now.marks.get(column, "")):
+                continue
+            elif value == plain(then.marks.get(column, "")):
+                reverted += [cell] if last else []
+            elif value or version is not None:  # else the file may just never have had this cell
+                changes.append(cell)
+    # A cell that has gone back may be a correction, or another marker's copy of the same sheet.
+    meant = [cell for cell in reverted if same_copy or (cell.value and not changes)]
+    return Reading(changes + meant, versioned, [cell for cell in reverted if cell not in meant])
 
 
 def number(text: str, least: float, most: float) -> str:
@@ -75,13 +96,15 @@ def number(text: str, least: float, most: float) -> str:
     return f"{value + 0:g}"
 
 
-def _version(row: Row, assignment: Assignment, path: Path) -> int | None:
-    found = re.fullmatch(r"(.+) v(\d+)", row.get("version", ""), re.I)
+def _version(row: Row, student: str, assignment: Assignment, path: Path) -> int | None:
+    found = re.fullmatch(r"(.+) v(\d+) for (.+)", row.get("version", ""), re.I)
     if found and found[1].casefold() != assignment.name.casefold():
         raise ValueError(
             f"{path} holds marks for {found[1]}, and this release is {assignment.name}. Move it to "
             "its own folder. The right one will be written again."
         )
+    if found and found[3].casefold() != student.casefold():
+        raise ValueError(f"{path} has the id {student} on the row for {found[3]}. {SORTED_APART}")
     return int(found[2]) if found else None
 
 
@@ -141,8 +164,7 @@ def _by_student(rows: list[Row], students: list[Student], path: Path) -> dict[st
         if named and student not in named:
             raise ValueError(
                 f"{path} has the id {row['id']} beside the name {row['name']!r}, but that id is "
-                f"{student.name}'s. Was one column sorted without the others? Undo that, or delete "
-                "the file to get it back as it was at the last run."
+                f"{student.name}'s. {SORTED_APART}"
             )
         if found.setdefault(student.id, row) is not row:
             raise ValueError(f"{path} has more than one row for {student.id}.")

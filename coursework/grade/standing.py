@@ -51,6 +51,12 @@ class Standing:
         }
         last = set(dict(sorted(places.values())).items())  # for each LMS
         latest = {f.work: f for f in best if places.get(f.code) in last}
+        for newest in list(latest.values()):
+            # Canvas numbers files, not attempts. Two that only ever came together are one attempt.
+            for file in best:
+                both = {places.get(f.code, ("",))[0] for f in (file, newest)} == {"Canvas"}
+                if both and self.state.downloads(file.code) <= self.state.downloads(newest.code):
+                    latest.setdefault(file.work, file)
         dated = {file.work for file in best if file.code in places}
         return list(({f.work: f for f in best if f.work not in dated} | latest).values())
 
@@ -143,4 +149,4 @@ class Standing:
         sender, due = sender_of(file.path), self.state.settings.get("due")
         if sender and sender.time and due:
             return sender.time.replace(second=0) > datetime.fromisoformat(due)
-        return file.late or bool(sender and sender.late)
+        return self.state.flagged_late(file.code) or bool(sender and sender.late)

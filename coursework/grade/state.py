@@ -20,6 +20,7 @@ class State:
     def __init__(self, entries: list[Entry]) -> None:
         self.version = entries[-1].id if entries else 0
         self.files: dict[str, Seen] = {}  # by code, in the order of their arrival
+        self.sightings: dict[str, list[Seen]] = defaultdict(list)
         self.credits: dict[str, Credited] = {}  # by file
         self.withdrawn: set[str] = set()
         self.choices: dict[str, int] = {}  # file -> how many had arrived. The last one counts.
@@ -43,6 +44,18 @@ class State:
     def owner(self, code: str) -> str | None:
         return self.credits[code].student if code in self.credits else None
 
+    def downloads(self, code: str) -> set[str]:
+        return {seen.download for seen in self.sightings[code]}
+
+    def flagged_late(self, code: str) -> bool:
+        """Whether --late was given for every download that has this file."""
+        late, sources = set(), set()
+        for seen in self.sightings[code]:
+            if seen.late or seen.source in sources:  # a late folder stays late as it fills up
+                late.add(seen.download)
+                sources.add(seen.source)
+        return late == self.downloads(code)
+
     @property
     def held(self) -> list[Seen]:
         return [file for file in self.by_owner[None] if file.code not in self.withdrawn]
@@ -51,7 +64,9 @@ class State:
         match event:
             case Seen():
                 self.files.setdefault(event.code, event)
+                self.sightings[event.code].append(event)
             case Credited() if event.by_instructor or event.file not in self.credits:
+                self.credits.pop(event.file, None)  # so that they stay in order
                 self.credits[event.file] = event
             case Chosen():
                 self.choices.pop(event.file, None)

@@ -77,6 +77,14 @@ def test_a_constant_function_does_not_make_later_answers_right():
         [("import lib", "from google.colab import drive\ndrive.mount('/content')\nimport lib")],
         [("import numpy as np", "import nunpy as np")],
         [
+            (
+                "window_forecast = hires[",
+                "import io\nfrom google.colab import files\n"
+                "uploaded = pd.read_csv(io.BytesIO(files.upload()['bikes.csv']))\n"
+                "window_forecast = uploaded.hires[",
+            )
+        ],
+        [
             ("lib.Linear().fit(temp, hires).predict([30])[0]", "line.predict([[30]])[0]"),
             (
                 "line_forecast = line",

@@ -79,3 +79,8 @@ def test_receipts_and_handed_out_files_are_not_problems(tmp_path, tiny):
         (tmp_path / name).write_text("text")
     [(file, _)] = files.read_submissions(tmp_path, tiny, {"data.csv"})
     assert file.path == f"{attempt}_essay.txt"
+
+
+def test_an_answer_typed_as_a_comment_is_kept_for_the_marker(tiny):
+    cells = [*solved(tiny, answer="")["cells"], code_cell("# Q4: it is 50."), code_cell("x.max()")]
+    assert Notebook(cells=cells).writing(tiny).elsewhere == "# Q4: it is 50."

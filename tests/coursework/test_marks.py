@@ -85,7 +85,7 @@ def test_an_old_copy_neither_erases_marks_nor_marks_new_work(out, tiny, tmp_path
     marked = type_in(out, "007", q4="3")
     command("grade", out)
     (out / "marks.csv").write_text(blank, encoding="utf-8")
-    command("grade", out)
+    assert "which were kept (q4 for 007)" in command("grade", out)
     assert totals(out)["007"] == "10"
     save(tmp_path / "in" / SECOND, solved(tiny, answer="New."))
     command("grade", out, tmp_path / "in")
@@ -135,7 +135,8 @@ def test_a_mark_can_be_cleared_undone_or_left_open_in_excel(out, command, monkey
         ("id,q4\n008,1\n", "'008' is not that of one known student"),
         ("id,q4\n007,1\n7,2\n", "more than one row"),
         ("id,q4\n007,1\n,2\n", "a row with no id: , 2"),
-        ("id,q4,version\n007,1,hw2 v3\n", "holds marks for hw2"),
+        ("id,q4,version\n007,1,hw2 v3 for 007\n", "holds marks for hw2"),
+        ("id,q4,version\n007,1,tiny v3 for 123456789012\n", "one column sorted without"),
         ("id,mark\n007,1\n", "a column 'mark', which would count for nothing"),
         ("id,q4,late penalty\n007,1,2\n", "'late penalty'.*under 'adjustment'"),
         ("id,name,q4\n007,Bo Lee,1\n123456789012,Zoë Ash,2\n", "one column sorted without"),
@@ -212,3 +213,18 @@ def test_moodle_gets_a_worksheet_and_a_zip_that_its_importers_read(
         [name] = archive.namelist()
         assert archive.read(name).decode() == feedback(out, "a")
     assert re.split("[_/]", name)[1:4] == ["88", "assignsubmission", "file"]
+
+
+def test_a_correction_counts_while_the_sheet_stays_open(out, command):
+    type_in(out, "007", q4="2")
+    command("grade", out)
+    opened = (out / "marks.csv").read_bytes()
+    for cells, total in [
+        ({"q4": "3", "adjustment": "-2"}, "8"),
+        ({"q4": "3"}, "10"),
+        ({"q4": "2"}, "9"),
+    ]:
+        (out / "marks.csv").write_bytes(opened)
+        type_in(out, "007", **cells)
+        command("grade", out)
+        assert totals(out)["007"] == total

@@ -33,7 +33,7 @@ def test_a_term_in_format_1_opens_whole_without_its_submissions(old, command):
 
     for folder in "second", "first":  # the resubmission still outlasts the first batch
         assert "Nobody's marks changed" in command("grade", out, old / "term" / folder)
-    for _ in range(2):
+    for _ in range(3):
         command("undo", out)
     assert totals(out) == {id: row["total"] for id, row in before.items()}
     with pytest.raises(SystemExit, match="nothing to undo"):

@@ -32,6 +32,8 @@ def verdicts(*files):
         ("007.ipynb", "ann", "007"),
         ("ANN (1).IPYNB", None, "ann"),
         ("007/hw1_2027_01_02T16_59_36_123456.zip", None, "007"),
+        ("submissions_2027_01_15/hw1.ipynb", "ann", "ann"),
+        ("2026-27 - STAT 101 - hw1/poemax_4001_11_hw1.ipynb", None, "4001"),
         ("mpoe.ipynb", None, "4001"),
         ("hw1.ipynb", "ann", "ann"),
         ("hw1_007.ipynb", "007", "007"),
@@ -45,8 +47,8 @@ def verdicts(*files):
         ("Zoe Ash_2027_assignsubmission_file_/hw1.ipynb", None, "007"),  # Moodle
         ("Participant_71_assignsubmission_file/hw1.ipynb", "ann", "bo_n"),
         (f"Week 1_ann_{AT}_hw1.ipynb", None, "ann"),  # Blackboard
-        (f"Week_1_bo_n_{AT}_hw1.ipynb", None, "bo_n"),
-        (f"Econ_2027_hw1_bng_{AT}_hw1.ipynb", None, "bo_n"),
+        (f"Week_1_bo_n_{AT}_hw1.ipynb", "bo_n", "bo_n"),
+        (f"Econ_2027_hw1_bng_{AT}_hw1.ipynb", "bo_n", "bo_n"),
         (f"Hand in hw1.ipynb here_ann_{AT}_hw1.ipynb", "007", "ann"),
         ("2027-1 - Ann Roe - Jan 1, 2027 1011 AM/hw1.ipynb", None, "ann"),  # Brightspace
     ],
@@ -78,6 +80,9 @@ def test_an_exact_match_is_credited(file, stamp, owner):
         ("hw1_007.ipynb", None, "007"),
         ("hw1_007.ipynb", "ann", None),
         ("Bo Ng.ipynb", "ann", None),
+        ("004.ipynb", "ann", None),
+        ("guestgus_9999_12_hw1/hw1.ipynb", "ann", None),
+        (f"Homework 1_j_ann_{AT}_hw1.ipynb", "007", None),
         ("7.ipynb", None, "007"),
         ("007_and_ann.ipynb", None, None),
         ("hw1_2027_01_02T16_59_36_123456.zip", None, None),

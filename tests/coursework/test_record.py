@@ -75,7 +75,7 @@ def test_the_lms_says_which_is_later_whatever_is_graded_last(
         out = release_tiny(ROSTER, out=tmp_path / "-".join(order))
         for folder in order:
             command("grade", out, tmp_path / folder)
-        assert totals(out)["a"] == "5" and ("a", "resubmitted") in problems(out)
+        assert totals(out)["a"] == "5" and ("a", "scores less") in problems(out)
 
 
 def test_where_nothing_gives_an_order_the_instructor_chooses(out, tiny, tmp_path, command):
@@ -183,3 +183,42 @@ def test_late_files_are_flagged(release_tiny, tiny, tmp_path, command):
     command("grade", out, tmp_path / "in", "--due", "2027-01-09 17:00")
     command("grade", out, tmp_path / "late", "--late")
     assert [row["late"] for row in gradebook(out).values()] == ["", "late", "late", "late"]
+
+
+def test_a_file_in_two_downloads_outlasts_undoing_one_and_is_not_late(out, tiny, tmp_path, command):
+    save(tmp_path / "full" / "a.ipynb", solved(tiny))
+    command("grade", out, tmp_path / "full", "--late")
+    assert not gradebook(out)["a"]["late"]
+    command("undo", out, 1)
+    assert totals(out) == {"a": "7", "b": ""} and gradebook(out)["a"]["late"]
+    command("grade", out, tmp_path / "full")
+    assert gradebook(out)["a"]["late"]
+    command("grade", out, tmp_path / "in")
+    assert not gradebook(out)["a"]["late"]
+
+
+def test_two_notebooks_in_one_canvas_attempt_need_a_choice(release_tiny, tiny, tmp_path, command):
+    out = release_tiny(ROSTER)
+    save(tmp_path / "in" / "roeann_77_11_tiny.ipynb", solved(tiny, student="a"))
+    save(tmp_path / "in" / "roeann_77_12_scratch.ipynb", solved(tiny, SLIP, student="a"))
+    command("grade", out, tmp_path / "in")
+    assert statuses(out)["a"] == "duplicate"
+
+
+def test_a_file_sent_by_a_classmate_moves_alone(release_tiny, tiny, tmp_path, command):
+    out, folder = release_tiny(ROSTER), tmp_path / "in" / "Bo Lee_12_assignsubmission_file"
+    save(folder / "tiny.ipynb", solved(tiny, SLIP))
+    save(folder / "ann.ipynb", solved(tiny))
+    command("grade", out, tmp_path / "in")
+    command("assign", out, code_of_file(command, out, "b", "ann.ipynb"), "a")
+    (out / "marks.csv").write_text("id,q4\na,3\nb,0\n")
+    command("grade", out)
+    assert totals(out) == {"a": "10", "b": "5"} and ("a", "not in moodle.csv") in problems(out)
+    assert [(r["Identifier"], r["Grade"]) for r in read_csv(out / "moodle.csv")] == [
+        ("Participant 12", "5")
+    ]
+
+
+def test_a_joiner_cannot_take_over_an_id(out, release_tiny):
+    with pytest.raises(ValueError, match="The id b is Bo Lee's"):
+        release_tiny("id,name\nb,Dee New\n")

@@ -233,6 +233,9 @@ def test_an_update_never_swaps_the_public_master_for_a_private_one(
     before = snapshot(folder.root)
     with pytest.raises(ValueError, match="released from a private master"):
         release_tiny(ROSTER, "hw2", update=True)
+    if recorded:
+        with pytest.raises(ValueError, match="released from a private master"):
+            release_tiny(ROSTER, library.find("hw2"), update=True)
     assert snapshot(folder.root) == before
     release_tiny(ROSTER, source, update=True)
 

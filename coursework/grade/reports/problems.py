@@ -11,7 +11,16 @@ from coursework.grade.state import State
 # Most pressing first. Those from 'missing' on need no action, so a run only counts them.
 KINDS = ["held", "duplicate", "check owner", "not counted", "changed answer", "error", "corrupt"]
 KINDS += ["wrong assignment", "environment", "limit", "not in canvas.csv", "not in moodle.csv"]
-KINDS += ["another's notebook", "zero", "missing", "late", "no answer", "resubmitted", "unused"]
+KINDS += [
+    "scores less",
+    "another's notebook",
+    "zero",
+    "missing",
+    "late",
+    "no answer",
+    "resubmitted",
+    "unused",
+]
 
 
 class Problem(NamedTuple):
@@ -57,7 +66,12 @@ def _about_files(row: Standing, owners: Owners) -> Iterator[tuple[str, str]]:
         elif row.file and file.work != row.work and file.code in later:
             yield "not counted", f"{with_marks(file)} came after you chose {row.file}"
         elif row.file and file.work != row.work:
-            yield "resubmitted", f"{row.file} counts, and not {with_marks(file)}"
+            other = row.score_of(file.work)
+            less = other and row.score and row.score.total < other.total and not row.choice
+            yield (
+                "scores less" if less else "resubmitted",
+                f"{row.file} counts, and not {with_marks(file)}",
+            )
     if row.file:
         verdict = owners.verdict(row.file)
         if verdict.owner != student and not state.credits[row.file.code].by_instructor:

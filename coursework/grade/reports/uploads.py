@@ -7,6 +7,7 @@ import zipfile
 from collections.abc import Mapping
 
 from coursework.assignment import Assignment
+from coursework.grade.owners import Owners
 from coursework.grade.reports.pages import feedback_page
 from coursework.grade.reports.problems import Problem
 from coursework.grade.senders import Sender, sender_of
@@ -18,8 +19,10 @@ Uploads = tuple[dict[str, bytes], list[Problem]]
 Table = list[list[str | float | None]]
 
 
-def for_canvas(assignment: Assignment, rows: list[Standing], column: str) -> Uploads:
-    if not any(row.student.canvas or _sender(row, "Canvas") for row in rows):
+def for_canvas(
+    assignment: Assignment, rows: list[Standing], owners: Owners, column: str
+) -> Uploads:
+    if not any(row.student.canvas or _sender(row, owners, "Canvas") for row in rows):
         return {}, []
     table: Table = [
         [*CANVAS_COLUMNS, column],
@@ -27,7 +30,7 @@ def for_canvas(assignment: Assignment, rows: list[Standing], column: str) -> Upl
     ]
     feedback, problems = {}, []
     for row in filter(lambda row: row.complete, rows):
-        sender, known = _sender(row, "Canvas"), row.student.canvas
+        sender, known = _sender(row, owners, "Canvas"), row.student.canvas
         if not known and sender and sender.id.isdigit():
             known = {"Student": row.student.name, "ID": sender.id}
         if known:
@@ -40,13 +43,15 @@ def for_canvas(assignment: Assignment, rows: list[Standing], column: str) -> Upl
     return {"canvas.csv": as_csv(table), "canvas-feedback.zip": _zipped(feedback)}, problems
 
 
-def for_moodle(assignment: Assignment, rows: list[Standing], pages: dict[str, str]) -> Uploads:
-    if not any(row.student.moodle or _sender(row, "Moodle") for row in rows):
+def for_moodle(
+    assignment: Assignment, rows: list[Standing], owners: Owners, pages: dict[str, str]
+) -> Uploads:
+    if not any(row.student.moodle or _sender(row, owners, "Moodle") for row in rows):
         return {}, []
     table: Table = [["Identifier", "Full name", "Grade", "Maximum grade", "Last modified (grade)"]]
     feedback, problems = {}, []
     for row in filter(lambda row: row.complete, rows):
-        sender = _sender(row, "Moodle")
+        sender = _sender(row, owners, "Moodle")
         if number := sender.id if sender else row.student.moodle:
             table.append(
                 [f"Participant {number}", row.student.name, row.total, assignment.points, ""]
@@ -59,9 +64,10 @@ def for_moodle(assignment: Assignment, rows: list[Standing], pages: dict[str, st
     return {"moodle.csv": as_csv(table), "moodle-feedback.zip": _zipped(feedback)}, problems
 
 
-def _sender(row: Standing, lms: str) -> Sender | None:
+def _sender(row: Standing, owners: Owners, lms: str) -> Sender | None:
     """Of the student's latest upload, which is the one that the LMS will attach feedback to."""
-    senders = [sender_of(file.path) for file in row.files]
+    # Not a file that a classmate sent for them, or the classmate would get their marks.
+    senders = [sender_of(f.path) for f in row.files if owners.verdict(f).owner == row.student.id]
     ours = [sender for sender in senders if sender and sender.lms == lms]
     return max(ours, key=lambda sender: sender.order or 0, default=None)
 

@@ -33,11 +33,12 @@ def write_reports(desk: Desk) -> str:
     except PermissionError:
         lines.append("marks.csv is open in another program, so it was read but not refreshed.")
 
+    owners = desk.owners(state)
     pages = {row.student.id: feedback_page(row) for row in rows}
     column = state.settings.get("canvas_column") or assignment.name
-    canvas, not_in_canvas = uploads.for_canvas(assignment, rows, column)
-    moodle, not_in_moodle = uploads.for_moodle(assignment, rows, pages)
-    problems = find_problems(state, rows, desk.owners(state)) + not_in_canvas + not_in_moodle
+    canvas, not_in_canvas = uploads.for_canvas(assignment, rows, owners, column)
+    moodle, not_in_moodle = uploads.for_moodle(assignment, rows, owners, pages)
+    problems = find_problems(state, rows, owners) + not_in_canvas + not_in_moodle
     problems.sort(key=lambda problem: KINDS.index(problem.kind))
     files = {"problems.csv": as_csv([["id", "problem", "detail"], *problems]), **canvas, **moodle}
     files = {name: content for name, content in files.items() if content}

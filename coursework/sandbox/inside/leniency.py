@@ -21,9 +21,11 @@ STARTS_A_STATEMENT = re.compile(r"(?!(else|elif|except|finally)\b)[\w@]")
 
 def statements(source: str, as_python: Callable[[], str]) -> Iterator[ast.stmt | SyntaxError]:
     """A cell's statements. Where one cannot be parsed, its error takes its place."""
-    for version in (lambda: source, as_python):  # the second has its magics translated
+    text = source
+    for translated in (False, True):
         with contextlib.suppress(SyntaxError):
-            yield from ast.parse(text := version()).body
+            text = as_python() if translated else source  # without its magics
+            yield from ast.parse(text).body
             return
     lines = text.splitlines(keepends=True)
     starts = [0, *(n for n, line in enumerate(lines) if n and STARTS_A_STATEMENT.match(line))]
@@ -55,7 +57,11 @@ def despite_missing_packages(action: Callable[[], Any], missing: list[str]) -> A
             if not error.name or error.name in sys.modules:
                 raise
             missing.append(error.name)
-            sys.modules[error.name] = MagicMock(__path__=[], __spec__=None)
+            sys.modules[error.name] = stand_in = MagicMock(__path__=[], __spec__=None)
+            if error.name == "google.colab":
+                stand_in.files.upload = lambda: {
+                    p.name: p.read_bytes() for p in Path().glob("*.csv")
+                }
 
 
 def find_data_anywhere(folder: Path) -> None:
