@@ -60,7 +60,7 @@ class ClusterNoise(Noise):
 class PanelNoise(ClusterNoise, SerialNoise):
     """Noise shared within clusters and over time. Every answer allows for the worse of the two."""
 
-    draw = Noise.draw
+    draw = SerialNoise.draw
 
     def freedom(self, weights: Floats) -> Floats:
         return np.minimum(ClusterNoise.freedom(self, weights), SerialNoise.freedom(self, weights))

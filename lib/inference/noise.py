@@ -29,6 +29,7 @@ class Noise:
         self.bins = bins = curve.bins
         self.residuals = curve.residuals(controls.y)
         self.kept = curve.noise_kept() * (1 - len(controls.names) / len(bins.rows))
+        self._residual_rows = len(bins.rows) - len(controls.names) - 2  # after fitting a line
         self._find_spread()
         self.covariance = self._covariance(curve, controls)
 
@@ -48,13 +49,15 @@ class Noise:
         return satterthwaite(parts * self._evidence, parts**2 * self._doubt)
 
     def draw(self, residuals: Floats, count: int, rng: np.random.Generator) -> Floats:
-        """Made-up noise in the bins' means, a column per draw, for a model with these residuals."""
-        sizes, directions = np.linalg.eigh(self.covariance)
-        root = directions * np.sqrt(np.maximum(sizes, 0)) @ directions.T
-        # The size of the noise is itself an estimate, so let it vary from draw to draw.
-        freedom = self.freedom(self.bins.weight[None] / self.bins.weight.sum())
-        size = np.sqrt(freedom / rng.chisquare(freedom, count))
-        return np.asarray(root @ rng.normal(size=(len(root), count)) * size)
+        """Made-up noise in the bins' means, a column per draw, for a line with these residuals.
+
+        Each bin's own residuals give its size. A few noisy rows far out in x can bend a curve,
+        and the pooled spread would make light of them.
+        """
+        bins = self.bins
+        own = bins.total((bins.share * residuals) ** 2) * len(residuals) / self._residual_rows
+        change = np.diag(own - self.spread * bins.variance)
+        return correlated_normals(self.covariance + change, count, rng)
 
     def autocorrelation(self) -> float:
         """The correlation of each residual with the one before, rows of one x being averaged."""
@@ -99,6 +102,12 @@ class Noise:
         self._pooling = kernel / amount[:, None]
         self._evidence, self._least_spread = evidence, prior * overall / amount
         self._doubt = bins.total(weight2**2 * self.kept) * erratic
+
+
+def correlated_normals(covariance: Floats, count: int, rng: np.random.Generator) -> Floats:
+    sizes, directions = np.linalg.eigh(covariance)
+    root = directions * np.sqrt(np.maximum(sizes, 0)) @ directions.T
+    return np.asarray(root @ rng.normal(size=(len(root), count)))
 
 
 def satterthwaite(parts: Floats, squares: Floats) -> Floats:

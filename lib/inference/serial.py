@@ -9,7 +9,7 @@ import numpy as np
 
 from lib._inputs.arrays import Floats
 from lib.inference.controls import Controls
-from lib.inference.noise import FEWEST_FREEDOM, Noise
+from lib.inference.noise import FEWEST_FREEDOM, Noise, correlated_normals
 from lib.inference.windows import BinnedLoess
 
 PERSISTENCE = np.array([0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.78, 0.85, 0.9, 0.95])
@@ -47,6 +47,12 @@ class SerialNoise(Noise):
         blocks = bins.per_row(np.floor(bins.rank * BLOCKS)).astype(np.intp)
         moved = self._through_controls(controls, blocks)
         return np.asarray(covariance + moved.T @ moved)
+
+    def draw(self, residuals: Floats, count: int, rng: np.random.Generator) -> Floats:
+        # The size of the noise is itself an estimate, so let it vary from draw to draw.
+        freedom = self.freedom(self.bins.weight[None] / self.bins.weight.sum())
+        size = np.sqrt(freedom / rng.chisquare(freedom, count))
+        return np.asarray(correlated_normals(self.covariance, count, rng) * size)
 
     def _rows_alike(self) -> float:
         x = self.bins.rows.x

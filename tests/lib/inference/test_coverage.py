@@ -116,3 +116,12 @@ def test_a_prediction_band_allows_for_noise_that_lingers():
         band = lib.smooth(x, 3 * wave(x) + noise).prediction_band(AT, extrapolate=True)
         held.append(holds(band, 3 * wave(AT) + rng.normal(size=(50, len(AT)))))
     assert 0.91 < np.mean(held) < 0.99
+
+
+def test_noisy_rows_far_out_in_x_do_not_reject_a_line():
+    rng, rejected = np.random.default_rng(0), []
+    for _ in range(SAMPLES):
+        x = rng.lognormal(-1.5, 0.8, 300)
+        y = x + (0.1 + 0.1 * x) * rng.normal(size=300)
+        rejected.append(lib.smooth(x, y).linearity().p_value <= 0.05)
+    assert np.mean(rejected) < 0.12
