@@ -109,7 +109,7 @@ class Analysis:
         if_independent = np.sqrt(squares @ (bins.variance * self.noise.spread)) * unit
         trials = np.minimum(if_independent / error, 1) ** 2 / (squares @ bins.variance)
 
-        unsupported = self._in_a_hole(at, local.reach[:, 0])
+        unsupported = self._in_a_hole(at, local.reach[:, 0]) | self.noise.hidden(weights)
         unsupported |= squares @ (1 / bins.count) > MOST_VARIANCE
         if not self.rows.binary:
             unsupported |= np.hypot(error, bias) > MOST_ERROR * unit

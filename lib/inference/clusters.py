@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lib._inputs.arrays import Floats
+from lib._inputs.arrays import Floats, Mask
 from lib.inference.controls import Controls
 from lib.inference.noise import Noise, satterthwaite
 from lib.inference.serial import SerialNoise
@@ -10,6 +10,7 @@ from lib.inference.windows import WIDEST, BinnedLoess, windows
 
 MOST_GROUPS = 500  # more clusters than this are pooled, which leaves them independent
 MOST_PULL = 0.9  # a cluster that stands alone has no residual to scale back up
+MOST_PART = 0.85  # of the variance at a point, that one cluster may account for
 OWN_LEVEL = 0.8  # controls that absorb this share of a cluster's shift are taken to absorb it all
 
 
@@ -41,9 +42,17 @@ class ClusterNoise(Noise):
         return np.asarray(covariance)
 
     def freedom(self, weights: Floats) -> Floats:
-        # Each cluster's part in the variance, were half of the noise shared and half not.
-        parts = (weights @ self._shares.T) ** 2 + weights**2 @ self._squared_shares.T
+        parts = self._parts(weights)
         return satterthwaite(parts, parts**2)
+
+    def hidden(self, weights: Floats) -> Mask:
+        """The curve follows a cluster that stands alone, so its residuals cannot show its shift."""
+        parts = self._parts(weights)
+        return np.asarray(parts.max(axis=1) > MOST_PART * parts.sum(axis=1))
+
+    def _parts(self, weights: Floats) -> Floats:
+        """Each cluster's part in the variance, were half of the noise shared and half not."""
+        return (weights @ self._shares.T) ** 2 + weights**2 @ self._squared_shares.T
 
     def draw(self, residuals: Floats, count: int, rng: np.random.Generator) -> Floats:
         """The wild bootstrap: keep or flip the sign of each cluster's residuals from a line."""

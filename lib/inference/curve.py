@@ -309,11 +309,12 @@ class Curve:
         far: Mask = np.zeros_like(inside)
         far[inside] = self._analysis.too_far(positions[inside])
         ends = " to ".join(map(self._data.scale.describe, x[[0, -1]]))
+        support = "the rows of enough clusters" if self.clusters else "the rows"
         reasons = [
             "",
             "missing",
             f"outside the observed range of {self.x_name} ({ends})",
-            "too far from the rows for the curve to be trusted",
+            f"too far from {support} for the curve to be trusted",
         ]
         return [reasons[i] for i in np.select([np.isnan(positions), ~inside, far], [1, 2, 3])]
 

@@ -98,7 +98,8 @@ def jump(
         raise ValueError(f"cutoff must be one value of {rows.data.x_name}, got {cutoff!r}")
     where = rows.data.scale.describe(at[0])
     names = f"below the cutoff ({where})", f"at or above the cutoff ({where})"
-    masks = rows.x < at, rows.x >= at
+    reached = rows.x >= at - _rounding(rows, at, x, cutoff)
+    masks = ~reached, reached
     for mask, name in zip(masks, names, strict=True):
         rows.only(mask).check_enough(f" {name}")
     if rows.control_names:
@@ -118,6 +119,15 @@ def jump(
     estimate, lower, upper = (part.item() for part in step)
     label = f"Jump in {left.y_name} at {left.x_name} = {where}"
     return Jump(estimate, lower, upper, level, label, point[0], left, right)
+
+
+def _rounding(rows: Rows, at: Floats, *given: Values) -> float:
+    """How far a row on the cutoff may seem to miss it: 0.7 + 0.1 falls short of 0.8."""
+    if rows.data.scale.origin is not None:  # times and huge integers are exact
+        return 0
+    single = any(str(getattr(values, "dtype", "")).lower() == "float32" for values in given)
+    spacing = np.spacing(np.abs(at).astype(np.float32 if single else float))
+    return float(max(2 * spacing.item(), 1e-12 * np.ptp(rows.limits)))
 
 
 def _without_controls(rows: Rows, sides: list[Rows]) -> Rows:

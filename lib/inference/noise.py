@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lib._inputs.arrays import Floats, Integers
+from lib._inputs.arrays import Floats, Integers, Mask
 from lib.inference.controls import Controls, totals
 from lib.inference.windows import BinnedLoess
 
@@ -40,6 +40,10 @@ class Noise:
             means = controls.means(self.bins)
             covariance += means.T @ (scaled.T @ scaled) @ means
         return covariance
+
+    def hidden(self, weights: Floats) -> Mask:
+        """Which weighted sums of bins have noise that the residuals cannot show."""
+        return np.zeros(len(weights), bool)
 
     def freedom(self, weights: Floats) -> Floats:
         """Satterthwaite's degrees of freedom for the variance of each weighted sum of bins."""

@@ -18,6 +18,7 @@ from lib.loess import Loess
 FEWEST_ROWS = 15
 FEWEST_LEVELS = 4
 FEWEST_CLUSTERS = 6
+LARGEST_CLUSTER = 0.75  # as a share of the rows
 
 
 @dataclass(frozen=True)
@@ -94,6 +95,13 @@ class Rows:
             if found is not None and found < needed:
                 raise ValueError(
                     f"A curve with a band needs at least {needed} {what}{where}, but got {found}"
+                )
+        if self.cluster is not None:
+            share = np.bincount(self.cluster, self.weight).max() / len(self)
+            if share > LARGEST_CLUSTER:
+                raise ValueError(
+                    f"One cluster holds {share:.0%} of the rows{where}, so the others cannot show "
+                    "how much clusters differ"
                 )
         # Kish's count: how many equally weighted rows would say as much.
         if (worth := len(self) ** 2 / (self.weight @ self.weight)) < FEWEST_ROWS / 2:

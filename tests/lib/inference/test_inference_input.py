@@ -249,3 +249,27 @@ lib.jump(x, y, 0.5)
 assert not {"pandas", "scipy", "matplotlib"} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+@pytest.mark.parametrize(
+    "form", [np.float32, lambda v: pd.Series(v, dtype="Float32"), lambda v: (v - 0.1) + 0.1]
+)
+@pytest.mark.parametrize("cutoff", [0.8, 2.3, 3.1])
+def test_a_row_on_the_cutoff_has_reached_it_however_x_was_rounded(form, cutoff):
+    rng = np.random.default_rng(1)
+    x = rng.integers(0, 40, 800) / 10
+    y = x + 3 * (x >= cutoff) + rng.normal(0, 0.3, 800)
+    for rounded in form(x), np.nextafter(x, -np.inf):
+        step = lib.jump(rounded, y, cutoff)
+        assert step.right.n == (x >= cutoff).sum() and abs(step.estimate - 3) < 0.7
+
+
+def test_no_band_rests_on_a_single_cluster():
+    rng = np.random.default_rng(1)
+    x = rng.uniform(0, 10, 400)
+    y = np.sin(x / 3) + rng.normal(0, 0.3, 400)
+    with pytest.raises(ValueError, match="One cluster holds 95% of the rows"):
+        lib.smooth(x, y, cluster=np.r_[np.arange(1, 21), np.zeros(380)])
+    curve = lib.smooth(x, y, span=0.3, cluster=np.where(x > 6, 99, np.arange(400) % 20))
+    with pytest.warns(UserWarning, match="rows of enough clusters"):
+        assert np.isnan(curve.band([2, 9]).width).tolist() == [False, True]
