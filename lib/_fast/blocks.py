@@ -21,6 +21,10 @@ SHORT = 32  # a window of fewer levels is quicker to fit directly
 WIDTH = 0.75  # of a block, in radii; a wider one loses more digits
 FITS_AT_ONCE = 8192
 
+# Once Linux's allocator has seen a large array freed, it keeps freed memory for the next one.
+# Otherwise it returns each of our tables to the system, which doubles the time of a small fit.
+np.empty(2**21)
+
 
 @np.errstate()  # restores the buffer size afterwards
 def fit(totals: Totals, windows: Windows, kernel: PolynomialKernel, degree: int) -> Floats:
