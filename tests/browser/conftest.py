@@ -4,7 +4,7 @@ import engines
 import in_page
 import pytest
 from engines import PATIENCE
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import Error, expect, sync_playwright
 
 from course_book.chromium import launch_chromium
 
@@ -12,14 +12,27 @@ expect.set_options(timeout=1000 * PATIENCE)
 
 
 @pytest.fixture(scope="module")
-def browser():
+def running_chromium():
+    """A function that gives this file's Chromium, and starts another if that one has died."""
+    started = []
+
+    def running():
+        if not started or not started[-1].is_connected():
+            try:
+                started.append(launch_chromium(playwright))
+            except FileNotFoundError as missing:
+                engines.unavailable(str(missing))
+        return started[-1]
+
     with sync_playwright() as playwright:
-        try:
-            chromium = launch_chromium(playwright)
-        except FileNotFoundError as missing:
-            engines.unavailable(str(missing))
-        yield chromium
-        chromium.close()
+        yield running
+        for chromium in started:
+            chromium.close()
+
+
+@pytest.fixture(scope="module")
+def browser(running_chromium):
+    return running_chromium()
 
 
 @pytest.fixture(scope="module", params=[engines.webkit, engines.firefox])
@@ -58,7 +71,7 @@ def is_outside(url):
 
 
 @pytest.fixture
-def open_page(browser):
+def open_page(running_chromium):
     """Open a URL or a file. The test fails on a script error, missing file or outside request."""
     contexts, problems = [], []
 
@@ -73,6 +86,16 @@ def open_page(browser):
             problems.append(f"console error: {message.text} ({message.location['url']})")
 
     def open_(url, **context_options):
+        browser = running_chromium()
+        try:
+            return load(browser, url, context_options)
+        except Error:
+            if browser.is_connected():
+                raise
+            # Chromium itself has been seen to die soon after it starts. The page gets one more try.
+            return load(running_chromium(), url, context_options)
+
+    def load(browser, url, context_options):
         context = browser.new_context(**context_options)
         contexts.append(context)
         context.set_default_timeout(1000 * PATIENCE)
@@ -85,5 +108,6 @@ def open_page(browser):
 
     yield open_
     for context in contexts:
-        context.close()
+        if context.browser.is_connected():
+            context.close()
     assert not problems
