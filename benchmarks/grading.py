@@ -16,9 +16,12 @@ import tempfile
 import time
 from pathlib import Path
 
+from coursework import compare
+from coursework.assign import library, master
 from coursework.folder import Folder
 from coursework.grade.desk import open_desk
 from coursework.sandbox import find_sandbox
+from coursework.storage import write_files
 
 RIGHT = ("", "")
 # In this order, a short sample for otter has a right answer, slips and a syntax error.
@@ -43,6 +46,18 @@ def timed(folder: Path, *command: str) -> float:
     return time.perf_counter() - start
 
 
+def otter_zip(folder: Path) -> Path:
+    """otter's own autograder for hw1, with the data and the key that its tests need."""
+    source = library.find("hw1")
+    assignment = master.load(source)
+    key = "\n\n".join([Path(compare.__file__).read_text("utf-8"), *assignment.solution])
+    files = assignment.draw_data("benchmark", "shared") | {"key.py": key}
+    write_files(folder, files)
+    settings = master.OTTER_SETTINGS | {"generate": True, "autograder_files": list(files)}
+    built = master.run_otter("hw1", master.read_cells(source), folder, settings)
+    return next((built / "autograder").glob("*.zip"))
+
+
 def hand_in(folder: Path, ids: list[str]) -> None:
     assignment = Folder(folder / "class").load().assignment
     solved = json.dumps(assignment.solved())
@@ -52,7 +67,7 @@ def hand_in(folder: Path, ids: list[str]) -> None:
     for number, student in enumerate(ids):
         (folder / "in" / f"{student}.ipynb").write_text(kinds[number % len(kinds)])
         # otter has one data set for everybody. Marks are only comparable if grade has it too.
-        shutil.copy(folder / "shared/handout/bikes.csv", Folder(folder / "class").data(student))
+        shutil.copy(folder / "otter/bikes.csv", Folder(folder / "class").data(student))
 
 
 def marks(release: Path) -> dict[str, float]:
@@ -70,9 +85,9 @@ def main(folder: Path, students: int, sample: int, sandbox: str) -> None:
     ids = [f"s{number:03}" for number in range(students)]
     (folder / "roster.csv").write_text("id,name\n" + "".join(f"{id},Student\n" for id in ids))
     print(f"hw1, {students} students, {os.cpu_count()} cores.")
-    release = ["coursework", "release", "hw1", "--out"]
-    report("release", timed(folder, *release, "class", "--roster", "roster.csv"))
-    timed(folder, *release, "shared")
+    release = ["coursework", "release", "hw1", "--out", "class", "--roster", "roster.csv"]
+    report("release", timed(folder, *release))
+    autograder = str(otter_zip(folder / "otter"))
     hand_in(folder, ids)
 
     find_sandbox(sandbox)  # a container's image is built once, and not for each class
@@ -84,7 +99,7 @@ def main(folder: Path, students: int, sample: int, sandbox: str) -> None:
 
     totals, theirs, differ = marks(folder / "class"), 0.0, []
     for id in ids[:sample]:
-        theirs += timed(folder, "otter", "run", "-a", "shared/gradescope.zip", f"in/{id}.ipynb")
+        theirs += timed(folder, "otter", "run", "-a", autograder, f"in/{id}.ipynb")
         tests = json.loads((folder / "results.json").read_text())["tests"]
         if sum(test.get("score", 0) for test in tests) != totals[id]:
             differ.append(id)

@@ -1,51 +1,56 @@
-"""Otter's autograder for Gradescope, holding the data, the answer key and a copy of ``lib``."""
+"""An autograder for Gradescope: the assignment, its data, and the code that ``grade`` runs."""
 
-import ast
-import shutil
-import tempfile
-import textwrap
-from importlib.metadata import requires
+import io
+import sys
+import zipfile
 from pathlib import Path
-from typing import Any
 
-from coursework import compare
-from coursework.assign import master
 from coursework.assignment import Assignment
-from coursework.sandbox.interface import LIB, PACKAGES
-from coursework.storage import Files, write_files
+from coursework.sandbox.interface import LIB, requirements
+from coursework.storage import Files, source_files
+
+# Gradescope's own Python is too old, so uv fetches this computer's version.
+SETUP = """\
+#!/usr/bin/env bash
+set -euo pipefail
+umask 022
+python3 -m pip --version || {{ apt-get update && apt-get install -y python3-pip; }}
+python3 -m pip install --target /opt/uv uv
+export UV_PYTHON_INSTALL_DIR=/opt/python
+/opt/uv/bin/uv venv --python {python} /opt/venv
+/opt/uv/bin/uv pip install --python /opt/venv --no-cache -r /autograder/source/requirements.txt
+cp -r /autograder/source/course /opt/course
+chmod -R a+rX,go-w /opt/course
+# Time saved for every notebook: the list of fonts, and the compiled modules.
+cd /opt/course
+MPLCONFIGDIR=/opt/home/.cache/matplotlib /opt/venv/bin/python -c \\
+    "import matplotlib.pyplot, sklearn.linear_model, statsmodels.api"
+chown -R 65534:65534 /opt/home
+"""
+RUN = """\
+#!/usr/bin/env bash
+set -euo pipefail
+chmod 700 /autograder  # The notebook runs as another user, who must not see the solution.
+cd /opt/course
+OPENBLAS_NUM_THREADS=1 exec /opt/venv/bin/python -X utf8 -m coursework.grade.gradescope
+"""
 
 
-def gradescope_zip(source: Path, assignment: Assignment, data: Files) -> bytes:
-    key = "\n\n".join([Path(compare.__file__).read_text("utf-8"), *assignment.solution, ""])
-    needs = [need for need in requires("loess-course") or [] if "extra ==" not in need]
-    settings = master.OTTER_SETTINGS | {
-        "generate": {"show_hidden": True},  # once the marks are published
-        "autograder_files": [*data, "key.py", "lib"],
-        "requirements": [*needs, *(name for name in PACKAGES if name not in " ".join(needs))],
+def gradescope_zip(assignment: Assignment, data: Files) -> bytes:
+    code = source_files(LIB, Path(__file__).parents[1])
+    files: dict[str, str | bytes] = {
+        "setup.sh": SETUP.format(python="{}.{}".format(*sys.version_info)),
+        "run_autograder": RUN,
+        "requirements.txt": "\n".join(requirements("packaging", "pydantic")),
+        "assignment.json": assignment.model_dump_json(),
+        **{f"data/{name}": text for name, text in data.items()},
+        # A notebook can read this folder, so it must hold no master.
+        **{f"course/{n}": text for n, text in code.items() if "/masters/" not in n},
     }
-    cells = master.read_cells(source)
-    hidden = {t.source: t.about for q in assignment.questions for t in q.tests if t.hidden}
-    for cell in cells:
-        _make_discreet(cell, hidden)
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name).resolve()
-        write_files(folder, {**data, "key.py": key})
-        shutil.copytree(LIB, folder / "lib", ignore=shutil.ignore_patterns("__pycache__"))
-        built = master.run_otter(source.stem, cells, folder, settings)
-        return next((built / "autograder").glob("*.zip")).read_bytes()
-
-
-def _make_discreet(cell: Any, hidden: dict[str, str]) -> None:
-    """otter quotes the line on which a test fails, so make that a line which gives nothing away."""
-    if cell.cell_type != "code":
-        return
-    try:
-        function = ast.parse(cell.source).body[0]
-    except (SyntaxError, IndexError):
-        return
-    if isinstance(function, ast.FunctionDef) and (about := hidden.get(ast.unparse(function))):
-        body = textwrap.indent("\n".join(map(ast.unparse, function.body)), "    ")
-        failure = f"raise AssertionError({f'Not right: {about}'!r}) from None"
-        function.body = ast.parse(f"try:\n{body}\nexcept Exception:\n    {failure}").body
-        settings = cell.source.splitlines()[: function.lineno - 1]
-        cell.source = "\n".join([*settings, ast.unparse(function)])
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        for name, text in files.items():
+            entry = zipfile.ZipInfo(name)
+            entry.external_attr = 0o100755 << 16  # so that the two scripts can be run
+            archive.writestr(entry, text, zipfile.ZIP_DEFLATED)
+    return content.getvalue()

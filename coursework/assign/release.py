@@ -65,7 +65,7 @@ def release(
             f"Give each student their folder in {out / 'students'}, and keep the rest to yourself.",
         ]
     else:
-        write(out / "gradescope.zip", gradescope_zip(source, assignment, folder.read_data(SHARED)))
+        write(out / "gradescope.zip", gradescope_zip(assignment, folder.read_data(SHARED)))
         lines = [
             f"Give everyone {out / 'handout'}.",
             f"Upload {out / 'gradescope.zip'} to Gradescope. It holds the solutions.",

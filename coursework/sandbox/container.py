@@ -9,23 +9,20 @@ import subprocess
 import sys
 import tempfile
 from dataclasses import dataclass, replace
-from importlib.metadata import requires, version
 from pathlib import Path
 from typing import Self
-
-from packaging.requirements import Requirement
 
 from coursework.sandbox.inside.watch import MAX_PROCESSES
 from coursework.sandbox.interface import (
     ENVIRONMENT,
     INSIDE,
     LIB,
-    PACKAGES,
     SCRATCH_SPACE,
     Limits,
     Sandbox,
     Unavailable,
     require,
+    requirements,
 )
 from coursework.storage import digest, source_files, write
 
@@ -89,11 +86,9 @@ class Container(Sandbox):
 
 def image_files() -> dict[str, bytes]:
     """All that goes into the image. A change to any of it makes a new one."""
-    needs = [Requirement(text) for text in requires("loess-course") or []]
-    names = {*PACKAGES, "ipython", "psutil", *(need.name for need in needs if not need.marker)}
     recipe = RECIPE.format(
         base=os.environ.get("COURSEWORK_BASE_IMAGE", BASE_IMAGE),
-        packages=" ".join(f"{name}=={version(name)}" for name in sorted(names)),
+        packages=" ".join(requirements()),
         environment=" ".join(f"{name}={value}" for name, value in ENVIRONMENT.items()),
     )
     copied = {f"course/{name}": content for name, content in source_files(LIB, INSIDE).items()}

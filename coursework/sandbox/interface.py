@@ -6,8 +6,11 @@ import subprocess
 import sys
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from importlib.metadata import requires, version
 from pathlib import Path
 from typing import Self
+
+from packaging.requirements import Requirement
 
 import lib
 from coursework.sandbox.inside.watch import MB
@@ -80,9 +83,19 @@ class Unsandboxed(Sandbox):
     def command(self, limits: Limits, label: str) -> list[str]:
         return [sys.executable, "-P", "-m", "inside.runner"]
 
+    def inherited(self) -> dict[str, str]:
+        return dict(os.environ)
+
     def environment(self) -> dict[str, str]:
         path = os.pathsep.join([str(LIB.parent), str(INSIDE.parent)])
-        return {**os.environ, **ENVIRONMENT, "PYTHONPATH": path}
+        return {**self.inherited(), **ENVIRONMENT, "PYTHONPATH": path}
+
+
+def requirements(*more: str) -> list[str]:
+    """What the runner and a notebook may import, at this computer's versions."""
+    needs = map(Requirement, requires("loess-course") or [])
+    names = {*PACKAGES, "psutil", *more, *(need.name for need in needs if not need.marker)}
+    return [f"{name}=={version(name)}" for name in sorted(names)]
 
 
 def require(command: list[str], failure: str) -> None:

@@ -1,17 +1,14 @@
 """The shipped assignments, graded as real notebooks."""
 
-import json
 import re
 import runpy
-import subprocess
-import sys
 import zipfile
 
 import nbclient
 import nbformat
 import numpy as np
 import pytest
-from classroom import code_cell, code_of, load, lost, marked, save, solved
+from classroom import code_cell, code_of, load, lost, marked, solved
 
 from coursework import practice
 from coursework.__main__ import main
@@ -95,8 +92,7 @@ def test_each_slip_costs_marks_and_is_caught_by_a_self_check(name):
                 slipped = solve(assignment, [slip])
                 failed = {test.hidden for test in question.tests if not passes(test, key, slipped)}
                 missed += [] if failed == {True, False} else [(question.name, slip.wrong, failed)]
-    # No self-check could see this one without being given the student's 25 estimates.
-    assert missed == ([("q6", "ddof=0", {True})] if name == "hw3" else [])
+    assert not missed
 
 
 @pytest.mark.parametrize("answer", ["line_forecast", "window_forecast"])
@@ -152,14 +148,14 @@ def pile(span, size=1):
 def decompose(curves, true_values):
     errors = pd.DataFrame(np.asarray(curves) - true_values)
     return pd.Series({"bias2": (errors.mean() ** 2).mean(), "variance": errors.var().mean()})
-peak_estimates, big = pile(0.5)[18], pile(0.5, 4)[18]
+peak_estimates, big_estimates = pile(0.5)[18], pile(0.5, 4)[18]
 first_miss, peak_bias = peak_estimates[0] - true_peak, (peak_estimates - true_peak).mean()
 peak_variance, peak_bias_se = peak_estimates.var(), peak_estimates.sem()
 table = pd.DataFrame([decompose(pile(s), truth) for s in spans], index=spans)
 bias2_by_span, variance_by_span = table["bias2"], table["variance"]
 best_span, estimation_error = table.sum(axis=1).idxmin(), table.sum(axis=1).min()
 prediction_error = noise_sd * noise_sd + estimation_error
-big_peak_bias, big_peak_variance = big.mean() - true_peak, big.var()
+big_peak_bias, big_peak_variance = big_estimates.mean() - true_peak, big_estimates.var()
 big_error_by_span = pd.Series({s: ((pile(s, 4) - truth) ** 2).to_numpy().mean() for s in spans})
 big_best_span, big_estimation_error = big_error_by_span.idxmin(), big_error_by_span.min()
 """,
@@ -343,21 +339,8 @@ def test_run_all_reaches_the_end_of_an_unfinished_notebook(practised):
     assert "scikit-learn" in notebook.cells[1].source
 
 
-def test_the_gradescope_zip_grades_the_shared_handout(tmp_path, capsys):
+def test_the_shared_handout_gives_nothing_away(tmp_path, capsys):
     main(["release", "hw1", "--out", str(tmp_path / "out")])
     assert "as public as the repository" in capsys.readouterr().out
     handout = [path for path in (tmp_path / "out" / "handout").rglob("*") if path.is_file()]
     assert_gives_nothing_away("hw1", "".join(path.read_text("utf-8") for path in handout))
-
-    save(tmp_path / "hw1.ipynb", solved(load("hw1"), ("< 2].mean()", "< 1].mean()")))
-    otter = [sys.executable, "-m", "otter", "run", "-a", "out/gradescope.zip", "hw1.ipynb"]
-    subprocess.run(otter, cwd=tmp_path, check=True, capture_output=True)
-    results = json.loads((tmp_path / "results.json").read_text())
-    assert sum(test.get("score", 0) for test in results["tests"]) == 15
-    marks = [test for test in results["tests"] if "score" in test]
-    assert {test["visibility"] for test in marks} == {"after_published"}
-    assert "Not right: The mean in the fixed window." in marks[0]["output"]
-    assert "key." not in json.dumps(results)
-    with zipfile.ZipFile(tmp_path / "out" / "gradescope.zip") as archive:
-        assert "files/lib/__init__.py" in archive.namelist()
-        assert "statsmodels" in archive.read("environment.yml").decode()

@@ -247,7 +247,7 @@ def test_files_are_utf8_under_any_locale(tmp_path):
     command = [sys.executable, "-m", "coursework", "release", source, "--out", tmp_path / "out"]
     subprocess.run(command, env=os.environ | ascii_only, check=True, capture_output=True)
     with zipfile.ZipFile(tmp_path / "out" / "gradescope.zip") as archive:
-        assert "in °C" in archive.read("tests/q1.py").decode("utf-8")
+        assert "in °C" in archive.read("assignment.json").decode("utf-8")
     assert r"0 \xb0C" in (tmp_path / "out/handout/tests/q1.py").read_text("ascii")
 
 

@@ -30,10 +30,11 @@ def score(
     run = Run(session, dict(cells))
     with answer_key(assignment, data) as key, contextlib.closing(session):
         try:
-            # Feedback quotes values and self-checks, so they come before any hidden input is sent.
+            # Feedback quotes values, errors and self-checks, so they precede any hidden input.
             attempts = [
                 Attempt.read(q, test, run) for q in assignment.questions for test in q.tests
             ]
+            errors = sorted(run.errors.items())
             for attempt in sorted(attempts, key=lambda attempt: attempt.test.hidden):
                 attempt.failure = attempt.failure_against(key)
         except OverBudget:
@@ -47,7 +48,7 @@ def score(
         facts = {n: getattr(key, n) for n in quoted if isinstance(getattr(key, n, None), Real)}
         result = Score(
             checks={q.name: [] for q in assignment.questions if not q.written},
-            errors={n: text for n, text in sorted(run.errors.items()) if n > 0 and n in written},
+            errors={n: text for n, text in errors if n > 0 and n in written},
             stopped=list(session.stopped),
             environment=list(run.environment),
             facts=facts,
