@@ -103,6 +103,14 @@ def test_the_first_self_check_refuses_a_made_up_number(answer):
         assert not passes(assignment.questions[0].tests[0], key, key)
 
 
+def test_the_first_self_check_sees_a_forgotten_abs_in_any_students_data():
+    assignment = load("hw1")
+    for student in range(20):
+        with answer_key(assignment, assignment.draw_data("secret", str(student))) as key:
+            key.window_forecast = key.hires[key.temp - 30 < 2].mean()
+            assert not passes(assignment.questions[0].tests[0], key, key)
+
+
 # Written from the questions' wording, by other routes than the masters take.
 OTHER_METHODS = {
     "hw1": """
