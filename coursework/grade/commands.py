@@ -199,6 +199,6 @@ def _file(state: State, code: str) -> Seen:
 
 
 def _student(desk: Desk, text: str) -> str:
-    if found := desk.owners(desk.state()).by_id.get(text.casefold()):
+    if found := desk.directory.by_id.get(text.casefold()):
         return found
     raise ValueError(f"{text} is not on the roster. To add a student, run 'release' again.")

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from coursework.folder import FORMAT, Folder
 from coursework.grade import batch, migration, sheet
+from coursework.grade.directory import Directory
 from coursework.grade.owners import Owners
 from coursework.grade.record import Configured, Credited, Marked, Record, Run, Scored
 from coursework.grade.standing import Standing
@@ -32,6 +33,7 @@ class Desk:
         if not self.release.students:
             raise ValueError(f"{root} is for Gradescope. To grade here, release with --roster.")
         self.assignment, self.students = self.release.assignment, self.release.students
+        self.directory = Directory(self.students)
         self.sheet = self.folder.root / "marks.csv"
         self.record = Record(self.folder.private / "record.sqlite")
         self.run = Run(self.record, command)
@@ -45,7 +47,7 @@ class Desk:
         return {s.id: Standing(s, self.assignment, state, self.record) for s in self.students}
 
     def owners(self, state: State) -> Owners:
-        return Owners(self.students, self.assignment.name, state)
+        return Owners(self.directory, self.assignment.name, state)
 
     def configure(self, settings: dict[str, str]) -> None:
         now = self.state().settings
@@ -81,7 +83,7 @@ class Desk:
             return
         typed = [entry.event for entry in self.record.entries() if isinstance(entry.event, Marked)]
         changes, versioned, kept = sheet.read_changes(
-            self.sheet, self.assignment, self.students, cache(self.standings), typed, keep_unknown
+            self.sheet, self.assignment, self.directory, cache(self.standings), typed, keep_unknown
         )
         if kept:
             cells = ", ".join(f"{cell.column} for {cell.student}" for cell in kept[:8])

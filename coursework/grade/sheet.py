@@ -12,9 +12,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from coursework.assignment import Assignment
+from coursework.grade.directory import Directory
 from coursework.grade.record import Marked
 from coursework.grade.standing import Standing
-from coursework.roster import Student, letters, spellings
 from coursework.rows import ROUNDED_ID, Row, loosely, plain, read_rows
 from coursework.storage import as_csv
 
@@ -54,7 +54,7 @@ class Reading(NamedTuple):
 def read_changes(
     path: Path,
     assignment: Assignment,
-    students: list[Student],
+    directory: Directory,
     standings: Standings,
     typed: list[Marked],
     keep_unknown: bool = False,
@@ -62,7 +62,8 @@ def read_changes(
     """The cells that differ from the sheet as it was written, or as it was last read."""
     earlier = {(mark.version, mark.student, mark.column): mark for mark in typed}
     changes, reverted, same_copy, versioned = [], [], False, True
-    for student, row in _by_student(_rows(path, assignment, keep_unknown), students, path).items():
+    rows = _by_student(_rows(path, assignment, keep_unknown), directory, path)
+    for student, row in rows.items():
         version = _version(row, student, assignment, path)
         versioned &= version is not None
         then, now = standings(version)[student], standings(None)[student]
@@ -141,31 +142,27 @@ def _rows(path: Path, assignment: Assignment, keep_unknown: bool) -> list[Row]:
     return renamed
 
 
-def _by_student(rows: list[Row], students: list[Student], path: Path) -> dict[str, Row]:
-    by_id, by_name = defaultdict(list), defaultdict(list)
-    for student in students:
-        by_id[loosely(student.id)].append(student)
-        for spelling in spellings(student.name):
-            by_name[spelling].append(student)
+def _by_student(rows: list[Row], directory: Directory, path: Path) -> dict[str, Row]:
+    by_id = defaultdict(set)
+    for student in directory.students:
+        by_id[loosely(student)].add(student)
     found: dict[str, Row] = {}
     for row in rows:
         if not row["id"]:
             raise ValueError(f"{path} has a row with no id: {', '.join(row.values())}.")
         # A spreadsheet drops leading zeros, and may round a long id.
-        named = by_name.get(letters(row.get("name", "")), [])
+        named = directory.named(row.get("name", ""))
         matches = named if ROUNDED_ID.fullmatch(row["id"]) else by_id[loosely(row["id"])]
         if len(matches) > 1:
-            matches = [s for s in matches if s in named] or [
-                s for s in matches if s.id == row["id"]
-            ]
+            matches = matches & named or matches & {row["id"]}
         if len(matches) != 1:
             raise ValueError(f"{path}: the id {row['id']!r} is not that of one known student.")
         [student] = matches
         if named and student not in named:
             raise ValueError(
                 f"{path} has the id {row['id']} beside the name {row['name']!r}, but that id is "
-                f"{student.name}'s. {SORTED_APART}"
+                f"{directory.students[student].name}'s. {SORTED_APART}"
             )
-        if found.setdefault(student.id, row) is not row:
-            raise ValueError(f"{path} has more than one row for {student.id}.")
+        if found.setdefault(student, row) is not row:
+            raise ValueError(f"{path} has more than one row for {student}.")
     return found

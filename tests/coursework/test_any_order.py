@@ -19,13 +19,14 @@ HERE = Machine("none")
 def hand_in(rng, tiny, root):
     """Folders of random files. Each answer is its sender's id and a serial number."""
     folders = [root / f"batch {number}" for number in range(4)]
-    for serial in range(1, 13):
+    for serial in range(1, 19):
         sender, stamp = rng.choice([*PEOPLE, "9999"]), rng.choice([*PEOPLE, None])
         name = rng.choice(
             [
                 f"{PEOPLE.get(sender, 'monroeann')}_{sender}_{serial}_tiny",
                 f"STAT 101/hw_{sender}_attempt_2027-01-{serial:02}-10-00-00_tiny",
                 f"anon_{sender}_{serial}_tiny",
+                f"Gus {serial}/tiny",
                 f"{sender} ({serial})" if sender in PEOPLE else f"poemax_{sender}_{serial}_tiny",
             ]
         )

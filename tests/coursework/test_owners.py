@@ -2,6 +2,7 @@
 
 import pytest
 
+from coursework.grade.directory import Directory
 from coursework.grade.owners import Owners
 from coursework.grade.record import Entry, Seen
 from coursework.grade.senders import sender_of
@@ -19,9 +20,9 @@ CLASS = [
 AT = "attempt_2027-01-02-10-11-12"
 
 
-def verdicts(*files):
-    seen = [Seen(code=path, path=path, stamp={"student": stamp}) for path, stamp in files]
-    owners = Owners(CLASS, "hw1", State([Entry(1, 1, file) for file in seen]))
+def verdicts(*files, source="in"):
+    seen = [Seen(code=p, path=p, source=source, stamp={"student": stamp}) for p, stamp in files]
+    owners = Owners(Directory(CLASS), "hw1", State([Entry(1, 1, file) for file in seen]))
     return [owners.verdict(file) for file in seen]
 
 
@@ -37,6 +38,11 @@ def verdicts(*files):
         ("mpoe.ipynb", None, "4001"),
         ("hw1.ipynb", "ann", "ann"),
         ("hw1_007.ipynb", "007", "007"),
+        ("Copy of HW1-1 final v2.ipynb", "ann", "ann"),
+        ("Roe, Ann/Homework 1/anything.ipynb", "ann", "ann"),
+        ("ZoeAsh_hw1.ipynb", "007", "007"),
+        ("007/anything.ipynb", None, "007"),
+        ("Max Poe_88_assignsubmission_file/hw1.ipynb", None, "4001"),
         ("STAT 101 hw1.ipynb", "ann", "ann"),
         ("STAT 101/hw1.ipynb", "ann", "ann"),
         ("STAT_101_2027_hw1/ann.ipynb", None, "ann"),
@@ -81,6 +87,19 @@ def test_an_exact_match_is_credited(file, stamp, owner):
         ("hw1_007.ipynb", "ann", None),
         ("Bo Ng.ipynb", "ann", None),
         ("004.ipynb", "ann", None),
+        ("hw1_k0042.ipynb", "ann", None),
+        ("hw1_2027.ipynb", "ann", None),
+        ("Gus Monroe/hw1.ipynb", "ann", None),
+        ("Gus Roe/hw1/hw1.ipynb", "ann", None),
+        ("gus/ann/hw1.ipynb", "ann", None),  # the lender's whole folder
+        ("gus/ann.ipynb", "ann", None),
+        ("Bo Ng/ann.ipynb", None, None),
+        ("hw1_gus.ipynb", "ann", "ann"),
+        ("Kim Wu/hw1.ipynb", "101", "101"),
+        ("Roe Ann_88_assignsubmission_file/hw1.ipynb", None, "ann"),
+        ("Roe Ann_88_assignsubmission_file/hw1.ipynb", "007", None),
+        ("Poe Max_88_assignsubmission_file/hw1.ipynb", "4001", "4001"),
+        ("12-1 - Roe Ann - Jan 1, 2027 1011 AM/hw1.ipynb", None, "ann"),
         ("guestgus_9999_12_hw1/hw1.ipynb", "ann", None),
         (f"Homework 1_j_ann_{AT}_hw1.ipynb", "007", None),
         ("7.ipynb", None, "007"),
@@ -99,6 +118,24 @@ def test_a_doubtful_file_is_held(file, stamp, suggestion):
 def test_two_senders_with_one_students_notebook_are_both_held(name):
     found = verdicts((name.format(1), "ann"), (name.format(2), "ann"))
     assert [(verdict.owner, verdict.suggestion) for verdict in found] == [(None, None)] * 2
+
+
+@pytest.mark.parametrize("folder", ["Tuesday's lab", "101"])
+def test_a_folder_of_several_students_work_is_no_sender(folder):
+    files = [
+        ("hw1.ipynb", "ann"),
+        ("007.ipynb", None),
+        ("bo_n/a.ipynb", None),
+        ("hw1-1.ipynb", None),
+    ]
+    found = verdicts(*((f"{folder}/{name}", stamp) for name, stamp in files))
+    assert [verdict.owner for verdict in found] == ["ann", "007", "bo_n", None]
+
+
+@pytest.mark.parametrize("source", ["007", "007.zip", "Zoe Ash"])
+def test_one_students_folder_given_by_itself_still_names_its_sender(source):
+    owners = [verdicts(("hw1.ipynb", stamp), source=source)[0].owner for stamp in ("007", "ann")]
+    assert owners == ["007", None]
 
 
 def test_a_blackboard_username_that_ends_in_anothers_is_held():
