@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 ENDS = 1000  # lines
+SWAP_MARKS = str.maketrans(",.", ".,")
 
 
 def read_clean(text: str, separator: str, read: Callable[[str], Any]) -> dict[str, Any] | None:
@@ -25,13 +26,33 @@ def read_clean(text: str, separator: str, read: Callable[[str], Any]) -> dict[st
     try:
         sample = read("\n".join(lines[: ENDS + 1] + lines[-ENDS:]))
         kinds = [c.dtype if c.dtype.kind in "if" and all(c == c) else "O" for c in sample.values()]
-        with warnings.catch_warnings(action="error"):
-            fields = [("", kind) for kind in kinds]
-            body = np.loadtxt(lines[1:], fields, None, separator, quotechar='"', unpack=True)
+        try:
+            body = _load(lines[1:], kinds, separator)
+        except ValueError:
+            if separator in ",.":
+                raise
+            body = _load_decimal_commas(lines[1:], kinds, separator)
     except (ValueError, Warning):
         return None
     numbers = [column for column in body if column.dtype != object]
-    whole = len(body[0]) == len(lines) - 1 and len(next(iter(sample.values()))) == 2 * ENDS
+    whole = {len(column) for column in body} == {len(lines) - 1}
+    whole &= len(next(iter(sample.values()))) == 2 * ENDS
     if not (whole and numbers and np.isfinite(numbers).all()):
         return None
     return dict(zip(sample, body, strict=True))
+
+
+def _load(lines: list[str], kinds: list[Any], separator: str) -> Any:
+    with warnings.catch_warnings(action="error"):
+        fields = [("", kind) for kind in kinds]
+        return np.loadtxt(lines, fields, None, separator, quotechar='"', unpack=True)
+
+
+def _load_decimal_commas(lines: list[str], kinds: list[Any], separator: str) -> Any:
+    """NumPy knows only the decimal point, so swap the two marks, and then swap the text back."""
+    body = _load(_swapped(lines), kinds, separator)
+    return [np.array(_swapped(c), object) if c.dtype == object else c for c in body]
+
+
+def _swapped(lines: Any) -> list[str]:
+    return "\n".join(lines).translate(SWAP_MARKS).split("\n")

@@ -15,6 +15,9 @@ MIDDLES = [
     "007,0.5,a,",
     "7.5,0.5,a,",
     "1.234,0.5,#a,",
+    "7,1·234,a,",  # a · stands for a point, whatever the decimal mark
+    "7,1·234.5,a,",
+    "7,0.5,St· Ives. Cornwall,",
     "7,inf,a,",
     "7,NA,NA,",
     "7,1_0,a,",
@@ -36,20 +39,23 @@ def outcome(path):
     return [(name, c.dtype, c.tolist()) for name, c in columns.items()], list(map(str, doubts))
 
 
-@pytest.mark.parametrize("separator, ending", [(",", "\n"), ("\t", "\r\n")])
+@pytest.mark.parametrize("marks, ending", [(",.", "\n"), ("\t.", "\r\n"), (";,", "\r\n")])
 @pytest.mark.parametrize("middle", MIDDLES)
-def test_the_shortcut_changes_no_result(save, monkeypatch, middle, separator, ending):
+def test_the_shortcut_changes_no_result(save, monkeypatch, middle, marks, ending):
     text = ending.join(["n,x,site,day", *ROWS[:10], middle, *ROWS[10:], ""])
-    path = save(text.replace(",", separator))
+    path = save(text.translate(str.maketrans(",.·", marks + ".")))
     plain = outcome(path)
     monkeypatch.setattr(shortcut, "ENDS", 3)
     assert_equal(outcome(path), plain)
 
 
-def test_the_plain_code_sees_only_the_ends_of_a_clean_file(save, monkeypatch):
+@pytest.mark.parametrize("marks", [",.", ";,"])
+def test_the_plain_code_sees_only_the_ends_of_a_clean_file(save, monkeypatch, marks):
     seen, split = [], files.split_text
     monkeypatch.setattr(shortcut, "ENDS", 3)
     monkeypatch.setattr(files, "split_text", lambda text, s: seen.append(text) or split(text, s))
-    columns, _ = read_columns(save("\n".join(["n,x,site,day", *ROWS])))
+    text = "\n".join(["n,x,site,day", *ROWS]).translate(str.maketrans(",.", marks))
+    columns, _ = read_columns(save(text))
+    assert columns["x"].tolist() == [i / 8 for i in range(20)]
     assert columns["n"].tolist() == list(range(20))
     assert [len(text.splitlines()) for text in seen] == [7]
