@@ -3,7 +3,7 @@
 import numpy as np
 
 from lib._inputs.arrays import Floats, Integers, Seed, Values
-from lib._inputs.checks import number_between, one_of, small_enough, warn, whole_number
+from lib._inputs.checks import number_between, one_of, seeded, small_enough, warn, whole_number
 from lib._inputs.data import Data
 from lib._inputs.samples import Samples, batch_sizes
 from lib._inputs.units import rows_of_each_unit, unit_of_each_row
@@ -87,7 +87,7 @@ def bootstrap_band(
     x0 = data.in_range(points, extrapolate=extrapolate)
 
     [estimate] = model.curves(Samples(data), x0)
-    [curves] = resampled_curves([model], data, x0, n_boot, np.random.default_rng(rng), unit)
+    [curves] = resampled_curves([model], data, x0, n_boot, seeded(rng), unit)
     edges = simultaneous_edges if simultaneous else pointwise_edges
     lower, upper = edges(estimate, curves, level, data.y)
 

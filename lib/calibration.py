@@ -8,7 +8,7 @@ import numpy as np
 
 from lib._frames import frame
 from lib._inputs.arrays import Floats, Mask, Points, Seed, Values
-from lib._inputs.checks import number_between, small_enough, whole_number
+from lib._inputs.checks import number_between, seeded, small_enough, whole_number
 from lib._inputs.data import Data
 from lib._inputs.samples import Samples
 from lib._progress import progress
@@ -113,7 +113,7 @@ def coverage(
     0     pointwise          0.0
     1  simultaneous          0.0
     """
-    given, generator = listed(models), np.random.default_rng(rng)
+    given, generator = listed(models), seeded(rng)
     fitters = as_models(given)
     n_rep, n_boot = whole_number(n_rep, "n_rep", 2), whole_number(n_boot, "n_boot", 2)
     level = number_between(level, "level", 0, 1)

@@ -8,7 +8,7 @@ from math import inf
 import numpy as np
 
 from lib._inputs.arrays import Floats, Integers, Points, Seed, Values
-from lib._inputs.checks import number_between, whole_number
+from lib._inputs.checks import number_between, seeded, whole_number
 from lib._inputs.columns import as_numbers
 from lib._inputs.data import Data
 from lib._inputs.samples import Samples
@@ -25,7 +25,7 @@ class Population(ABC):
 
     def sample(self, n: int, *, replace: bool = False, rng: Seed = None) -> tuple[Points, Floats]:
         """Draw the x and y of n rows."""
-        samples = self.draw(1, whole_number(n, "n", 1), replace, np.random.default_rng(rng))
+        samples = self.draw(1, whole_number(n, "n", 1), replace, seeded(rng))
         return samples.pick(samples.data.points)[0], samples.y[0]
 
     @abstractmethod

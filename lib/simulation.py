@@ -8,7 +8,7 @@ import numpy as np
 
 from lib._frames import frame
 from lib._inputs.arrays import Floats, Mask, Points, Seed, Values
-from lib._inputs.checks import instance_of, small_enough, warn, whole_number
+from lib._inputs.checks import instance_of, seeded, small_enough, warn, whole_number
 from lib._inputs.samples import batch_sizes
 from lib._progress import progress
 from lib.own_models import AnyModel, as_models, label_of, listed
@@ -150,7 +150,7 @@ def simulate(
     >>> study.summary()["variance"].idxmin()
     'LOESS, span 4'
     """
-    given, generator = listed(models), np.random.default_rng(rng)
+    given, generator = listed(models), seeded(rng)
     fitters = as_models(given)
     n, n_rep = whole_number(n, "n", 1), whole_number(n_rep, "n_rep", 2)
     points = study_points(population, at)

@@ -9,7 +9,7 @@ import numpy as np
 from lib import _fast
 from lib._frames import frame
 from lib._inputs.arrays import Floats, Integers, Mask, Seed, Values
-from lib._inputs.checks import whole_number
+from lib._inputs.checks import seeded, whole_number
 from lib._inputs.data import Data
 from lib._inputs.samples import ROWS_AT_ONCE, Samples
 from lib._inputs.units import rows_of_each_unit, unit_of_each_row
@@ -101,7 +101,7 @@ def fold_of_each_row(data: Data, unit: Integers | None, folds: int | str, rng: S
     if isinstance(folds, str):
         raise ValueError(f"folds must be 'loo' or a number of folds, got {folds!r}")
     fold = np.empty(unit.max() + 1, np.intp)
-    shuffled = np.random.default_rng(rng).permutation(len(fold))
+    shuffled = seeded(rng).permutation(len(fold))
     for k, units in enumerate(np.array_split(shuffled, whole_number(folds, "folds", 2, len(fold)))):
         fold[units] = k
     return fold[unit]

@@ -5,6 +5,10 @@ from collections.abc import Collection
 from inspect import currentframe
 from numbers import Integral, Real
 
+import numpy as np
+
+from lib._inputs.arrays import Seed
+
 MAX_ROWS = 10_000_000
 MAX_RESULTS = 50_000_000  # numbers kept by one bootstrap or simulation: 400 MB
 
@@ -32,6 +36,15 @@ def instance_of(value: object, name: str, kind: type, source: str) -> None:
         raise ValueError(
             f"{name} must be a {kind.__name__}, from {source}; got {type(value).__name__}"
         )
+
+
+def seeded(rng: Seed) -> np.random.Generator:
+    try:
+        return np.random.default_rng(rng)
+    except (TypeError, ValueError):
+        raise ValueError(
+            f"rng must be a whole number from 0 up, or a NumPy generator, got {rng!r}"
+        ) from None
 
 
 def small_enough(numbers: int, request: str) -> None:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lib._inputs.arrays import Integers, Values
+from lib._inputs.arrays import Floats, Integers, Values
 from lib._inputs.checks import whole_number
 from lib._inputs.columns import as_labels
 from lib._inputs.data import Data
@@ -31,11 +31,17 @@ def rows_of_each_unit(unit: Integers) -> list[Integers]:
     return np.split(np.argsort(unit, kind="stable"), np.bincount(unit).cumsum()[:-1])
 
 
-def _clusters(data: Data, cluster: Values) -> Integers:
+def cluster_labels(cluster: Values, y: Floats) -> Floats:
+    """A number for each row's label, and NaN where it has none."""
     if isinstance(cluster, str):
         raise ValueError(f"cluster must be the column itself, such as table[{cluster!r}]")
     labels = as_labels(cluster, "cluster")
-    check_lengths(x=data.given_x, cluster=labels)
+    check_lengths(y=y, cluster=labels)
+    return labels
+
+
+def _clusters(data: Data, cluster: Values) -> Integers:
+    labels = cluster_labels(cluster, data.given_y)
     shared_labels(data.row_labels, cluster=cluster)
     if (unlabelled := np.isnan(labels) & data.used).any():
         raise ValueError(f"cluster has no label at position {unlabelled.argmax()}")

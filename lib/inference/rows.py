@@ -8,9 +8,10 @@ import numpy as np
 
 from lib._inputs.arrays import Floats, Integers, Mask, Points, Values
 from lib._inputs.checks import one_of
-from lib._inputs.columns import as_labels, as_numbers, is_missing, name_of
+from lib._inputs.columns import as_numbers, is_missing, name_of
 from lib._inputs.data import Data
-from lib._inputs.pairing import check_lengths, shared_labels
+from lib._inputs.pairing import shared_labels
+from lib._inputs.units import cluster_labels
 from lib.fit import Fit
 from lib.inference.control_columns import as_table, named_columns, read_column
 from lib.loess import Loess
@@ -114,10 +115,6 @@ def read_rows(
     x: Values, y: Values, weights: Values, controls: Values, cluster: Values, serial: bool | None
 ) -> Rows:
     one_of(serial, "serial", [None, False, True])
-    if isinstance(cluster, str):
-        raise ValueError(
-            f"cluster must hold a label for each row, not {cluster!r}: pass the column"
-        )
     given = named_columns(controls)
     labelled = {f"control {name!r}": values for name, values in given.items()}
     row_labels = shared_labels(x=x, y=y, weights=weights, cluster=cluster, **labelled)
@@ -126,8 +123,7 @@ def read_rows(
     for column in columns.values():
         outcome[is_missing(column.values)] = np.nan
     if cluster is not None:
-        cluster = as_labels(cluster, "cluster")
-        check_lengths(y=outcome, cluster=cluster)
+        cluster = cluster_labels(cluster, outcome)
         outcome[np.isnan(cluster)] = np.nan
     data = Data(x, outcome, weights)
     data.y_name, data.row_labels = name_of(y, "y"), row_labels

@@ -124,6 +124,7 @@ def test_cluster_labels_go_with_the_rows_as_given():
     "call, message",
     [
         (lambda: lib.bootstrap_band(FIT, level=95), "level must be a number between 0 and 1"),
+        (lambda: lib.bootstrap_band(FIT, rng=1.5), "rng must be a whole number"),
         (lambda: lib.bootstrap_band(FIT, n_boot=10**6), "the limit is 50,000,000"),
         (lambda: lib.bootstrap_band(lib.Loess(robust=True).fit(X, Y > 0)), "only two values"),
         (lambda: lib.bootstrap_band(lib.Loess(robust=True).fit(X, Y.clip(0.6))), "mostly one"),

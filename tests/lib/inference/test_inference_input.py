@@ -35,7 +35,7 @@ def assert_same(one, other):
         ({"x": X[:6], "y": Y[:6]}, "at least 15 rows, but got 6"),
         ({"x": UNIT % 3}, "4 distinct values of x, but got 3"),
         ({"cluster": KIND}, "6 clusters, but got 3"),
-        ({"cluster": "state"}, "pass the column"),
+        ({"cluster": "state"}, "the column itself"),
         ({"cluster": UNIT[:5]}, "cluster has 5"),
         ({"y": np.full(200, 7)}, "y is 7 in every row"),
         ({"y": 1 + 2 * X}, "no noise"),
