@@ -45,8 +45,23 @@ def weigh(
     inside = distance < radius * (1 - ON_THE_RADIUS)
     inside_or_on = distance <= radius * (1 + ON_THE_RADIUS)
     u = np.divide(distance, radius, out=np.ones_like(distance), where=inside)
-    weights = kernel(u) * inside_or_on
+    weights = np.where(inside_or_on, kernel(u), 0.0)
     # Ties can put the whole neighbourhood on the radius. Those rows then count equally.
     nobody = ~(weights * rows).any(axis=-1)
     weights[nobody] = inside_or_on[nobody]
     return weights
+
+
+def check(kernel: Kernel) -> None:
+    """Refuse a reader's kernel that would give nonsense."""
+    try:
+        weights = np.asarray(kernel(np.arange(9) / 8), dtype=float)
+    except (TypeError, ValueError) as error:
+        raise ValueError(
+            "the kernel is given a whole array u: use np.exp for math.exp, and np.where for if"
+        ) from error
+    if not (np.isfinite(weights).all() and weights.min() > -1e-12 and weights.max() > 0):
+        raise ValueError(
+            "the kernel must return finite weights of 0 or more, not all 0, for u from 0 to 1; "
+            f"it gave {weights.round(2)}"
+        )

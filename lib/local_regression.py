@@ -65,6 +65,7 @@ class LocalRegression(Model):
         one_of(self.kernel, "kernel", kernels.NAMES)
 
     def check(self, data: Data, n: int) -> None:
+        kernels.check(getattr(kernels, self.kernel))
         if isinstance(self.bandwidth, timedelta | np.timedelta64) and data.scale.kind == "numbers":
             raise ValueError("bandwidth is a length of time, but x does not hold dates")
 

@@ -112,6 +112,7 @@ class Loess(Model):
         object.__setattr__(self, "span", np.asarray(self.span).item())
 
     def check(self, data: Data, n: int) -> None:
+        kernels.check(self.kernel)
         needed = self.degree + 1
         if n < needed:
             raise ValueError(f"degree {self.degree} needs at least {needed} rows, got {n}")

@@ -21,10 +21,19 @@ from typing import Any
 from zlib import crc32
 
 from lib import kernels, least_squares
+from lib._fast.polynomials import quickened
 from lib._fast.shortcuts import Bins, FixedWindow, NearestRows, Shortcut
 from lib._fast.totals import Estimate
 
-__all__ = ["Bins", "Estimate", "FixedWindow", "NearestRows", "Shortcut", "shortcut_for"]
+__all__ = [
+    "Bins",
+    "Estimate",
+    "FixedWindow",
+    "NearestRows",
+    "Shortcut",
+    "quickened",
+    "shortcut_for",
+]
 
 # Checksums of the functions that the shortcuts stand in for. What a model passes to its shortcut,
 # such as its kernel, is used as it is and needs none.
@@ -41,7 +50,7 @@ STANDS_FOR = {
     "Smoother.by_definition": 3141992824,
     "least_squares": 1818225658,
     "uncorrelated_terms": 109782924,
-    "weigh": 633372052,
+    "weigh": 616372348,
 }
 
 

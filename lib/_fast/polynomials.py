@@ -28,6 +28,12 @@ def as_polynomial(kernel: Kernel) -> PolynomialKernel | None:
     return CANDIDATES[gaps.argmin()] if gaps.min() < 1e-14 else None
 
 
+def quickened(kernel: Kernel) -> Kernel:
+    """The same kernel, by plain multiplication if it is a polynomial."""
+    polynomial = as_polynomial(kernel)
+    return polynomial.weight if polynomial else kernel
+
+
 @cache
 def expansion(kernel: PolynomialKernel, about: int) -> Floats:
     """Entry [j, i] multiplies ``a**i * b**j`` in the kernel at ``about + a + b``."""

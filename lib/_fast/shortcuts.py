@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lib._fast import batches, blocks, direct
-from lib._fast.polynomials import as_polynomial
+from lib._fast.polynomials import as_polynomial, quickened
 from lib._fast.totals import CELLS, Estimate, Totals, Windows, add_up, chunks, search
 from lib._inputs.arrays import Floats, Integers, Mask
 from lib._inputs.samples import Samples
@@ -91,9 +91,7 @@ class Window(Shortcut):
         if left.any():
             x0 = np.broadcast_to(x0, radius.shape)
             rest = direct.Fits(left.nonzero()[0], *(a[left] for a in (x0, radius, start, stop)))
-            results[:, left] = direct.fit(
-                totals, rest, polynomial.weight if polynomial else self.kernel, self.degree
-            )
+            results[:, left] = direct.fit(totals, rest, quickened(self.kernel), self.degree)
         return results
 
     def leave_one_out(self, samples: Samples) -> tuple[Floats, Mask]:
@@ -127,11 +125,18 @@ class NearestRows(Window):
     stretch: float
 
     def _radius(self, totals: Totals, x0: Floats, held_out: int = 0) -> Floats:
-        """The nearest rows are consecutive, and their run is one of the two best centred on x0."""
         rows = totals.rows.astype(np.intp)
         sizes, which = np.unique(rows.sum(axis=1), return_inverse=True)
         q = np.array([self.neighbours(int(n) - held_out) + held_out for n in sizes])[which]
-        first, last = _runs(totals.x, rows, q)
+        return self._reach(*_runs(totals.x, rows, q), x0)
+
+    def radii(self, x: Floats, x0: Floats) -> Floats:
+        """The radius at each target, among rows whose x ascends."""
+        q = self.neighbours(len(x))
+        return self._reach(x[None, : len(x) - q + 1], x[None, q - 1 :], x0[None]).ravel()
+
+    def _reach(self, first: Floats, last: Floats, x0: Floats) -> Floats:
+        """The nearest rows are consecutive, and their run is one of the two best centred on x0."""
         beyond = search(first + last, 2 * x0)
         runs = np.clip([beyond - 1, beyond], 0, first.shape[1] - 1)
         runs += np.arange(0, first.size, first.shape[1])[:, None]

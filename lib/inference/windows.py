@@ -5,7 +5,7 @@ from itertools import islice
 
 import numpy as np
 
-from lib import kernels
+from lib import _fast, kernels
 from lib._inputs.arrays import Floats
 from lib.inference.bins import Bins
 from lib.loess import Loess
@@ -17,15 +17,9 @@ CUBIC_REACH = 1.25  # in radii: a cubic has one more term to estimate, so its wi
 def radius(bins: Bins, at: Floats, span: float) -> Floats:
     """The radius of `Loess(span)` at each point. It counts rows, not bins."""
     x, model = bins.rows.x, Loess(span)
-    q = model.neighbours(len(x))
-    # The q nearest rows are consecutive, and their midpoint is the last before or first after.
-    first, last = x[: len(x) - q + 1], x[q - 1 :]
-    after = np.searchsorted(first + last, 2 * at)
-    one, other = np.maximum(after - 1, 0), np.minimum(after, len(first) - 1)
-    reach = np.minimum(
-        np.maximum(at - first[one], last[one] - at), np.maximum(at - first[other], last[other] - at)
-    )
-    return np.asarray(reach * model.stretch)
+    if isinstance(shortcut := _fast.shortcut_for(model), _fast.NearestRows):
+        return shortcut.radii(x, at)
+    return np.array([model.radius(x, x0) for x0 in at])
 
 
 class Windows:
@@ -33,14 +27,11 @@ class Windows:
 
     def __init__(self, bins: Bins, at: Floats, reach: Floats) -> None:
         self.reach = np.where(reach > 0, reach, np.diff(bins.x).min() / 2)[:, None]
-        self.u = np.clip((bins.x - at[:, None]) / self.reach, -1, 1)
-        distance = np.abs(self.u)
-        kernel = kernels.tricube(distance) * (distance < 1 - kernels.ON_THE_RADIUS)
+        offset = bins.x - at[:, None]
+        self.u, distance = np.clip(offset / self.reach, -1, 1), np.abs(offset)
+        to_a_bin = np.maximum(self.reach, distance.min(axis=1, keepdims=True))
+        kernel = kernels.weigh(distance, to_a_bin, _fast.quickened(Loess().kernel))
         self.levels = (kernel > 0).sum(axis=1)
-        if (empty := self.levels == 0).any():  # ties can leave every neighbour on the radius
-            distance = np.abs(bins.x - at[empty, None])
-            kernel[empty] = kernels.weigh(distance, distance.min(axis=1)[:, None], kernels.uniform)
-            self.levels = (kernel > 0).sum(axis=1)
         self.weight = kernel * bins.weight
 
     def polynomials(self, *, slope: bool = False) -> Iterator[Floats]:

@@ -1,5 +1,6 @@
 """Each shortcut, forced, against the plain definition; and the door that they sit behind."""
 
+import math
 import shutil
 import subprocess
 import sys
@@ -18,6 +19,9 @@ from lib import _fast, kernels
 from lib._fast import batches, blocks, direct, running_sums
 from lib._inputs.data import Data
 from lib._inputs.samples import Samples
+from lib.inference.bins import Bins
+from lib.inference.rows import read_rows
+from lib.inference.windows import windows
 
 
 def compare(model, shape, n, count=1, size=None, targets=12, noisy=True):
@@ -146,11 +150,43 @@ def check(model, n, weigh):
 @pytest.mark.parametrize("n", [50, 2000])
 @pytest.mark.parametrize(
     "kernel",
-    [lambda u: (1 - u**2) ** 2, lambda u: 3 * np.exp(-4 * u**2), lambda u: 1.0 * (u < 0.9)],
+    [lambda u: (1 - u**2) ** 2, lambda u: 3 * np.exp(-4 * u**2), lambda u: u < 0.9, lambda u: 1],
 )
 def test_another_kernel_changes_every_result_alike(kernel, n, monkeypatch):
     monkeypatch.setattr(kernels, "tricube", kernel)
-    check(lib.Loess(), n, lambda u: kernel(u) * (u <= 1))
+    check(lib.Loess(), n, lambda u: 1.0 * kernel(u) * (u <= 1))
+
+
+@pytest.mark.parametrize("model", [lib.Loess(), lib.LocalRegression()])
+@pytest.mark.parametrize(
+    "kernel, message",
+    [
+        (lambda u: 1 if u < 1 else 0, "np.where for if"),
+        (lambda u: math.exp(-u), "np.exp for math.exp"),
+        (lambda u: 1 - 2 * u, "0 or more"),
+        (lambda u: np.where(u > 0, 1, np.inf), "finite"),
+        (lambda u: None, "must return"),
+    ],
+)
+def test_a_kernel_that_would_give_nonsense_is_refused(model, kernel, message, monkeypatch):
+    monkeypatch.setattr(kernels, "tricube", kernel)
+    with pytest.raises(ValueError, match=message):
+        model.fit(*brute_force.example("even", 50))
+
+
+@pytest.mark.parametrize("longer", [1, 1.5])
+def test_the_weights_behind_smooth_follow_the_kernel_and_the_radius(longer, monkeypatch):
+    def bell(u):
+        return np.exp(-4 * u**2) * (u <= 1)
+
+    monkeypatch.setattr(lib.Loess, "kernel", lambda self, u: bell(u))
+    if longer != 1:
+        radius = lib.Loess.radius
+        monkeypatch.setattr(lib.Loess, "radius", lambda *given: longer * radius(*given))
+    x, y = brute_force.example("even", 80)
+    bins = Bins(read_rows(x, y, None, None, None, False), len(x))
+    weights = windows(bins, x[:9], 0.75).polynomial(2)
+    assert_allclose(weights @ y[x.argsort()], expected(x, y, x[:9], lambda u: bell(u / longer)))
 
 
 def test_df_and_leave_one_out_follow_another_kernel():
