@@ -26,15 +26,15 @@ def test_each_is_small_and_starts_as_its_still_picture(name):
 
 
 def test_shared_noise_spoils_only_the_band_that_ignores_it():
-    """Chapter 9 says: a far narrower span, and the truth held only about half the time."""
+    """Chapter 9 says: a far narrower span, and a miss one time in five, then half the time."""
     page = default("dependence")
-    ignored, allowed = np.transpose([percentages(page, share=s)[:2] for s in (0, 0.8)])
-    assert ignored[0] > 85 and 40 < ignored[1] < 60
+    ignored, allowed = np.transpose([percentages(page, share=s)[:2] for s in (0, 0.2, 0.8)])
+    assert ignored[0] > 85 and 75 < ignored[1] < 85 and 40 < ignored[2] < 60
     assert allowed.min() >= 92
     leave_one_out = next(
         layer.ys[0] for layer in page.explorer.panels[1].layers if layer.colour == "orange"
     )
-    assert leave_one_out[-1] < leave_one_out[0] / 3
+    assert max(leave_one_out[1:]) < leave_one_out[0] / 3
 
 
 def test_a_seed_and_its_generator_give_the_same_samples():
