@@ -24,6 +24,12 @@ def squeeze(text):
     return re.sub(r"[\s#]", "", unicodedata.normalize("NFKC", text))
 
 
+def has_grid(sheet):
+    """Only an explorer's grid lines are stroked with the opacity 0x12 of `--lib-grid`."""
+    states = sheet["/Resources"]["/ExtGState"].values()
+    return any(round(255 * state.get_object().get("/CA", 1)) == 0x12 for state in states)
+
+
 def test_the_bookmarks_and_the_contents_lead_to_every_page(pdf, articles):
     assert len(articles) == len(PAGES)
     bookmarks = [item for item in pdf.outline if not isinstance(item, list)][1:]
@@ -39,6 +45,14 @@ def test_no_link_leads_to_the_authors_disk(pdf):
     addresses = [link["/A"]["/URI"] for link in links if "/A" in link]
     assert addresses and all(address.startswith("http") for address in addresses)
     assert any("/Dest" in link for link in links)
+
+
+def test_each_explorer_is_plotted_on_the_sheet_that_has_its_caption(pdf, articles):
+    captions = [squeeze(c.text)[:30] for a in articles for c in a.select(".lib-caption")]
+    texts = [squeeze(page.extract_text()) for page in pdf.pages]
+    captioned = [any(caption in text for caption in captions) for text in texts]
+    assert [has_grid(page) for page in pdf.pages] == captioned
+    assert sum(captioned) == len(captions)
 
 
 def test_maths_figures_stills_and_solutions_are_printed(pdf, articles):

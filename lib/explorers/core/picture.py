@@ -43,7 +43,7 @@ class Picture:
             "lib-chart",
             tag("div", "lib-y-title", y_title),
             _ticks("lib-y-ticks", y_ticks),
-            plot,
+            tag("div", "lib-frame", plot),
             _ticks("lib-x-ticks", x_ticks),
             tag("div", "lib-x-title", x_title),
             role="img",
