@@ -10,7 +10,7 @@ for (const slide of document.querySelectorAll(".slide:has(.lib-quiz)")) {
 
 // A figure's caption would answer the question above it, so it comes one step later.
 for (const slide of document.querySelectorAll(".slide:has(.finding)")) {
-  if (!slide.querySelector("p:not(.finding)")?.textContent.trim().endsWith("?")) continue;
+  if (!slide.querySelector("p:has(+ img)")?.textContent.trim().endsWith("?")) continue;
   const asking = slide.cloneNode(true);
   asking.querySelectorAll(".finding").forEach((finding) => (finding.style.visibility = "hidden"));
   slide.before(asking);

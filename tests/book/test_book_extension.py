@@ -7,7 +7,7 @@ import nbformat
 import pytest
 from book_pages import ROOT, build_book
 from bs4 import BeautifulSoup
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 from course_book.repository import REMOTE
 from course_book.slides import render_markdown, split_into_slides
@@ -118,6 +118,18 @@ def test_a_slide_takes_its_heading_lead_in_and_question_from_the_chapter():
         ["## Ties", question, answer],
     ]
     assert render_markdown(answer, "notebooks/a").strip() == "<p>Yes.</p>"
+
+
+@pytest.mark.parametrize("order", [["figure", "question"], ["question", "figure"]])
+def test_an_answer_shows_the_figure_that_its_question_is_about(order):
+    drawn = [new_output("display_data", {"image/png": ""})]
+    parts = {
+        "figure": new_code_cell("plot()", outputs=drawn),
+        "question": new_markdown_cell("**Predict first.** Wider?"),
+    }
+    answer = new_markdown_cell("#### Answer", metadata={"slideshow": {"slide_type": "slide"}})
+    [slide] = split_into_slides([new_markdown_cell("## Bands"), *map(parts.get, order), answer])
+    assert [cell.source for cell in slide[:3]] == ["## Bands", "plot()", parts["question"].source]
 
 
 def test_slides_keep_maths_and_link_back_to_the_book():

@@ -39,7 +39,9 @@ def split_into_slides(cells: list[NotebookNode]) -> list[list[NotebookNode]]:
     for number, cell in enumerate(cells):
         kind = cell.metadata.get("slideshow", {}).get("slide_type")
         if kind in ("slide", "subslide"):
-            slides.append([*map(new_markdown_cell, context(cell, cells[:number])), cell])
+            above = cells[:number]
+            words = [new_markdown_cell(text) for text in context(cell, above)]
+            slides.append([*words[:1], *figure_in_question(cell, above), *words[1:], cell])
         elif kind in ("-", "fragment") and slides:
             slides[-1].append(cell)
     return slides
@@ -62,8 +64,14 @@ def context(cell: NotebookNode, above: list[NotebookNode]) -> list[str]:
     return heading if explains_itself or lead_in.startswith(("#", "</")) else [*heading, lead_in]
 
 
+def figure_in_question(cell: NotebookNode, above: list[NotebookNode]) -> list[NotebookNode]:
+    """For a question or its answer, the figure that stands next to the question in the chapter."""
+    reach = 2 if ANSWER.match(cell.source) else 1 if cell.source.startswith(QUESTION) else 0
+    return [other for other in above[len(above) - reach :] if shows(other, "image/png")]
+
+
 def shows(cell: NotebookNode, kind: str, holding: str = "") -> bool:
-    outputs = [output.get("data", {}) for output in cell.outputs]
+    outputs = [output.get("data", {}) for output in cell.get("outputs", [])]
     return any(kind in data and holding in data[kind] for data in outputs)
 
 
