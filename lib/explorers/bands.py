@@ -11,7 +11,7 @@ from lib._inputs.arrays import Floats, Mask, Seed
 from lib.explorers.common import (
     SCHOOLING,
     WAGE,
-    along_spans,
+    along,
     band_layers,
     bands_by_span,
     motorcycle,
@@ -152,7 +152,7 @@ class Scene:
                 f"Mean width, {self.stretch}",
                 span_axis(spans),
                 Axis.from_zero(self.unit, widths),
-                along_spans(spans, widths),
+                along(lambda span: span, spans, widths),
                 "side",
                 when,
                 trail="span",

@@ -38,7 +38,7 @@ def explore_bins(
     Examples
     --------
     >>> lib.explore_bins(bins=[2, 4, 8], bandwidths=[2, 5]).values
-    {'bins': 4, 'bandwidth': 5}
+    {'bins': 4, 'bandwidth': 2}
     """
     x, y, x_axis, y_axis = motorcycle()
     grid = np.linspace(x.min(), x.max(), 400)
@@ -101,14 +101,13 @@ def explore_bins(
         readings,
         line(grid, window, colour="green", label="Moving mean"),
     ]
-    with warnings.catch_warnings(
-        action="ignore", category=UserWarning
-    ):  # the read-out tells of gaps
+    # An empty window would warn, but the read-out tells of gaps.
+    with warnings.catch_warnings(action="ignore", category=UserWarning):
         return Explorer(
             "Bins and moving windows",
             [
                 Slider.over("bins", "Bins", bins, near=5),
-                Slider.over("bandwidth", "Bandwidth", bandwidths, near=6, text="{:g} ms".format),
+                Slider.over("bandwidth", "Bandwidth", bandwidths, near=3, text="{:g} ms".format),
             ],
             [
                 Panel("Fixed bins", x_axis, y_axis, in_bins),

@@ -1,6 +1,6 @@
 """What several explorers share."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import deepcopy
 from operator import itemgetter
 from typing import Any
@@ -10,7 +10,7 @@ import numpy as np
 import lib
 from lib._inputs.arrays import Floats, Seed, Values
 from lib._progress import progress
-from lib.explorers.core import Axis, Layer, band, line, marker, points
+from lib.explorers.core import Axis, Layer, Slider, band, line, marker, points
 from lib.explorers.core.controls import derive
 from lib.style import ERROR_PARTS
 
@@ -25,6 +25,15 @@ def motorcycle() -> tuple[Floats, Floats, Axis, Axis]:
     return x, y, Axis("Time after impact (ms)", 0, 60), Axis("Head acceleration (g)", -150, 90)
 
 
+def time_slider(targets: Iterable[float], times: Floats, near: float) -> Slider:
+    """A slider for the target, which must stay among the motorcycle's times."""
+    slider = Slider.over("target", "Target", targets, near, text="{:g} ms".format)
+    first, last = times.min(), times.max()
+    if outside := [time for time in slider.values if not first <= time <= last]:
+        raise ValueError(f"targets must lie from {first} to {last} ms, got {outside[0]}")
+    return slider
+
+
 def wages() -> tuple[Floats, Floats]:
     """Years of schooling and hourly wages."""
     table = lib.load_dataset("wages")
@@ -36,15 +45,19 @@ def wave(x: Any) -> Any:
     return np.sin(2 * np.pi * x)
 
 
-def along_spans(spans: Sequence[float], values: Any, **look: Any) -> list[Layer]:
-    """A curve with one of ``values`` for each span, and a dot on it that follows the slider."""
-    dot = points(
-        lambda span: span,
-        lambda span: np.asarray(values)[spans.index(span)],
-        colour=look.get("colour", "blue"),
-        size=9,
-    )
-    return [line(spans, values, size=2, **look), dot]
+def along(
+    setting: Callable[..., float],
+    stops: Sequence[float],
+    values: Any,
+    colour: str = "blue",
+    label: str = "",
+) -> list[Layer]:
+    """A curve with a value for each of a slider's stops, and a dot on it at its ``setting``."""
+    current = derive(dict(zip(stops, values, strict=True)).get, setting)
+    return [
+        line(stops, values, colour=colour, size=2, label=label),
+        points(setting, current, colour=colour, size=9),
+    ]
 
 
 def error_layers(spans: Sequence[float], errors: Any, current: Any) -> list[Layer]:
@@ -62,9 +75,9 @@ def error_layers(spans: Sequence[float], errors: Any, current: Any) -> list[Laye
     return layers + dots
 
 
-def signed(value: float) -> str:
-    """A whole number with a true minus sign."""
-    return str(round(value)).replace("-", "\N{MINUS SIGN}")
+def signed(value: float, style: str = ".0f") -> str:
+    """A number with a true minus sign, and none on a zero."""
+    return f"{value:z{style}}".replace("-", "\N{MINUS SIGN}")
 
 
 def span_axis(spans: Sequence[float]) -> Axis:

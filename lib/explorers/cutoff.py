@@ -6,6 +6,7 @@ import numpy as np
 
 import lib
 from lib._inputs.arrays import Floats
+from lib.explorers.common import signed
 from lib.explorers.core import Axis, Explorer, Panel, Slider, band, level, line, marker, points
 
 CUTOFFS = range(-30, 31, 5)
@@ -29,7 +30,7 @@ def explore_cutoff(*, cutoffs: Iterable[float] = CUTOFFS) -> Explorer:
     >>> lib.explore_cutoff(cutoffs=[-10, 0, 10]).values
     {'cutoff': 0}
     """
-    slider = Slider.over("cutoff", "Cutoff", cutoffs, near=0, text=lambda c: _signed(c, "g"))
+    slider = Slider.over("cutoff", "Cutoff", cutoffs, near=0, text=lambda c: signed(c, "g"))
     cutoffs = slider.values
     if outside := [cutoff for cutoff in cutoffs if abs(cutoff) >= REACH]:
         raise ValueError(f"cutoffs must lie between {-REACH} and {REACH}, got {outside[0]}")
@@ -52,8 +53,8 @@ def explore_cutoff(*, cutoffs: Iterable[float] = CUTOFFS) -> Explorer:
         return [jumps[cutoff].lower, jumps[cutoff].upper]
 
     def headline(cutoff: float) -> str:
-        lower, upper = map(_signed, interval(cutoff))
-        return f"Jump: {_signed(jumps[cutoff].estimate)} points (95% interval {lower} to {upper})"
+        size, lower, upper = (signed(v, ".1f") for v in [jumps[cutoff].estimate, *interval(cutoff)])
+        return f"Jump: {size} points (95% interval {lower} to {upper})"
 
     def detail(cutoff: float) -> str:
         if cutoff == 0:
@@ -92,7 +93,7 @@ def explore_cutoff(*, cutoffs: Iterable[float] = CUTOFFS) -> Explorer:
     ]
     x_axis = Axis("Democrat's margin (points)", -REACH, REACH)
     step_axes = Axis.around("Cutoff", cutoffs), Axis.around("Jump (points)", intervals, [0])
-    clear = [_signed(c, "g") for c in cutoffs if np.prod(interval(c)) > 0]
+    clear = " and ".join(f"margin {signed(c, 'g')}" for c in cutoffs if np.prod(interval(c)) > 0)
     return Explorer(
         "Real and false cutoffs",
         [slider],
@@ -102,10 +103,6 @@ def explore_cutoff(*, cutoffs: Iterable[float] = CUTOFFS) -> Explorer:
         ],
         headline=headline,
         detail=detail,
-        finding=f"Two curves fitted apart never quite meet. Of {len(cutoffs)} cutoffs, those whose "
-        f"interval leaves out zero are: {', '.join(clear) or 'none'}.",
+        finding=f"Two curves fitted apart never quite meet. Of these {len(cutoffs)} cutoffs, the "
+        f"interval leaves out zero at {clear or 'none'}.",
     )
-
-
-def _signed(value: float, style: str = "z.1f") -> str:
-    return format(value, style).replace("-", "\N{MINUS SIGN}")

@@ -11,7 +11,7 @@ import lib
 from lib._inputs.arrays import Floats, Integers, Seed
 from lib._inputs.checks import whole_number
 from lib._progress import progress
-from lib.explorers.common import wave
+from lib.explorers.common import along, wave
 from lib.explorers.core import Axis, Explorer, Layer, Panel, Slider, band, level, line, points
 
 SHARES = (0, 0.2, 0.4, 0.6, 0.8)
@@ -81,13 +81,7 @@ def explore_dependence(
         ]
 
     def along_shares(name: str, values: list[float]) -> list[Layer]:
-        def current(share: float) -> float:
-            return values[shares.index(share)]
-
-        return [
-            line(shares, values, colour=COLOURS[name], size=2),
-            points(lambda share: share, current, colour=COLOURS[name], size=9),
-        ]
+        return along(lambda share: share, shares, values, COLOURS[name])
 
     def headline(share: float) -> str:
         ignored, allowed = (trials[share].held[name].mean() for name in COLOURS)

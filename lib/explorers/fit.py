@@ -8,6 +8,7 @@ import lib
 from lib._inputs.arrays import Floats, Values
 from lib._inputs.columns import as_numbers
 from lib._inputs.pairing import check_lengths, shared_labels
+from lib.explorers.common import along
 from lib.explorers.core import Axis, Explorer, Panel, Slider, line, points
 
 WAGES = tuple(half / 2 for half in range(4, 41))
@@ -77,10 +78,7 @@ def explore_fit(
         ("MAPE", "Percent", mape, "purple"),
     ]:
         curve = [measure(wage) for wage in slider.values]
-        layers = [
-            line(slider.values, curve, colour=colour),
-            points(lambda wage: wage, measure, colour=colour, size=11),
-        ]
+        layers = along(lambda wage: wage, slider.values, curve, colour)
         axis = Axis.around(unit, [0], curve, margin=0.08)
         sides.append(Panel(name, moved_axis, axis, layers, "side", trail="wage"))
 

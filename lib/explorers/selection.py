@@ -7,7 +7,7 @@ import pandas as pd
 
 import lib
 from lib._inputs.arrays import Floats, Seed, Values
-from lib.explorers.common import along_spans, error_layers, span_axis, wave
+from lib.explorers.common import along, error_layers, span_axis, wave
 from lib.explorers.core import Axis, Explorer, Panel, Slider, level, line, marker, points
 
 SPANS = (
@@ -95,7 +95,7 @@ def explore_selection(
         level(noise**2, colour="data", size=1.25, dashed=True, label="Noise"),
     ]
     for name, colour in zip(scores, ["purple", "green", "truth"], strict=True):
-        prediction += along_spans(spans, scores[name], colour=colour, label=name)
+        prediction += along(lambda span: span, spans, scores[name], colour, str(name))
     return Explorer(
         "Choosing the span",
         [slider],

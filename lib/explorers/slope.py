@@ -6,10 +6,10 @@ import numpy as np
 
 import lib
 from lib._inputs.arrays import Floats
-from lib.explorers.common import motorcycle
+from lib.explorers.common import motorcycle, signed, time_slider
 from lib.explorers.core import Axis, Explorer, Panel, Slider, band, level, line, marker, points
 
-SPANS = (0.2, 0.25, 0.3, 0.4, 0.5)
+SPANS = (0.15, 0.2, 0.25, 0.3, 0.4, 0.5)
 REACH = np.array([-4, 4])  # of the drawn tangent, in milliseconds
 
 
@@ -29,11 +29,9 @@ def explore_slope(
     {'target': 10, 'span': 0.3}
     """
     x, y, x_axis, y_axis = motorcycle()
-    target_slider = Slider.over("target", "Target", targets, near=0, text="{:g} ms".format)
-    span_slider = Slider.over("span", "Span", spans, near=0.3)
+    target_slider = time_slider(targets, x, near=0)
+    span_slider = Slider.over("span", "Span", spans, near=0.25)
     targets = target_slider.values
-    if outside := [time for time in targets if not x.min() <= time <= x.max()]:
-        raise ValueError(f"targets must lie from {x.min()} to {x.max()} ms, got {outside[0]}")
     grid = np.union1d(np.arange(targets[0], targets[-1], 0.5), targets)
     curves = {span: lib.smooth(x, y, span=span) for span in span_slider.values}
     heights = {span: curve.fit.predict(grid) for span, curve in curves.items()}
@@ -55,12 +53,12 @@ def explore_slope(
         return np.asarray(height(span, target) + slope(span, target) * REACH)
 
     def headline(span: float, target: float) -> str:
-        return f"The slope at {target:g} ms is {_signed(slope(span, target))} g per ms"
+        return f"The slope at {target:g} ms is {signed(slope(span, target), '.1f')} g per ms"
 
     def detail(span: float, target: float) -> str:
         lower, upper = at(target, slopes[span].lower), at(target, slopes[span].upper)
         return (
-            f"Its 95% interval is {_signed(lower)} to {_signed(upper)}, which "
+            f"Its 95% interval is {signed(lower, '.1f')} to {signed(upper, '.1f')}, which "
             f"{'includes' if lower <= 0 <= upper else 'leaves out'} zero. The interval allows for "
             "noise, but not for the bias of a span that is too wide."
         )
@@ -100,7 +98,3 @@ def explore_slope(
         finding="The tangent's slope is negative on the way into the dip, zero at the bottom, and "
         "positive on the way out. A smaller span gives the slope a wider band.",
     )
-
-
-def _signed(value: float) -> str:
-    return f"{value:z.1f}".replace("-", "\N{MINUS SIGN}")

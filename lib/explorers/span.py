@@ -11,7 +11,7 @@ from lib._inputs.checks import whole_number
 from lib._inputs.data import Data
 from lib._inputs.units import unit_of_each_row
 from lib._progress import progress
-from lib.explorers.common import along_spans, span_axis
+from lib.explorers.common import along, span_axis
 from lib.explorers.core import Axis, Explorer, Layer, Panel, Slider, band, line, points
 from lib.explorers.span_views import View, bootstrap_views, placed, smooth_view
 
@@ -111,7 +111,7 @@ def _explorer(
     panels = [Panel("The curve and its band", x_axis, y_axis, layers)]
     if not np.isnan(widths).all():
         axes = span_axis(spans), _width_axis(widths[~np.isnan(widths)])
-        trace = along_spans(spans, widths)
+        trace = along(lambda span: span, spans, widths)
         panels.append(Panel("Mean width of the band", *axes, trace, "side", trail="span"))
 
     def headline(span: float) -> str:

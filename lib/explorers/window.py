@@ -8,7 +8,7 @@ import numpy as np
 
 import lib
 from lib._inputs.arrays import Floats
-from lib.explorers.common import motorcycle, signed
+from lib.explorers.common import motorcycle, signed, time_slider
 from lib.explorers.core import Explorer, Panel, Slider, bubbles, line, marker, points, strip
 
 SPANS = (0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.6, 0.75, 1)
@@ -34,10 +34,8 @@ def explore_window(
     {'target': 25, 'span': 0.3}
     """
     x, y, x_axis, y_axis = motorcycle()
-    target_slider = Slider.over("target", "Target", targets, near=25, text="{:g} ms".format)
+    target_slider = time_slider(targets, x, near=25)
     span_slider = Slider.over("span", "Span", spans, near=0.3)
-    if outside := [time for time in target_slider.values if not x.min() <= time <= x.max()]:
-        raise ValueError(f"targets must lie from {x.min()} to {x.max()} ms, got {outside[0]}")
     grid = np.union1d(np.arange(x.min(), x.max(), 0.5), target_slider.values)
     fits = {span: lib.Loess(span=span, degree=degree).fit(x, y) for span in span_slider.values}
     curves = {span: fit.predict(grid) for span, fit in fits.items()}

@@ -49,11 +49,8 @@ class Tool:
         """The whole explorer, at the span that `lib.smooth` chooses."""
         picked = Choices(**chosen)
         for doubt in self.source.table.doubts:
-            if (
-                doubt.column in (picked.x, picked.y)
-                or doubt.fixes
-                and doubt.column in picked.controls
-            ):
+            # A control may stay as text, so it asks only if an answer would read it another way.
+            if doubt.column in [picked.x, picked.y, *(picked.controls if doubt.fixes else [])]:
                 return {"question": choices.question(doubt)}
         self.analysis = Analysis(self.source.table, picked, span=None)
         self.drawing = figure.Drawing(self.analysis)

@@ -97,10 +97,8 @@ class Analysis:
         return f"{self.choices.group} = {str(group).removesuffix('.0')}"
 
     def rows_used(self) -> str:
-        used, total = (
-            sum(fit.curve.n for fit in self.fits.values()),
-            len(self.filled[self.choices.x]),
-        )
+        used = sum(fit.curve.n for fit in self.fits.values())
+        total = len(self.filled[self.choices.x])
         if used == total:
             return f"Used all {total:,} rows"
         return f"Used {used:,} of {total:,} rows" if used else "No curve for these choices"
