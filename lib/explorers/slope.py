@@ -40,9 +40,6 @@ def explore_slope(
     def at(target: float, values: Floats) -> float:
         return float(values[np.searchsorted(grid, target)])
 
-    def so_far(target: float, values: Floats) -> Floats:
-        return np.where(grid <= target, values, np.nan)
-
     def height(span: float, target: float) -> float:
         return at(target, heights[span])
 
@@ -76,12 +73,12 @@ def explore_slope(
         level(0, colour="truth", size=1),
         band(
             grid,
-            lambda span, target: so_far(target, slopes[span].lower),
-            lambda span, target: so_far(target, slopes[span].upper),
+            lambda span: slopes[span].lower,
+            lambda span: slopes[span].upper,
             colour="orange",
             label="95% band for the slope",
         ),
-        line(grid, lambda span, target: so_far(target, slopes[span].estimate), colour="orange"),
+        line(grid, lambda span: slopes[span].estimate, colour="orange"),
         points(lambda target: target, slope, colour="orange", size=10),
     ]
     usual = slopes[span_slider.start]
@@ -91,7 +88,7 @@ def explore_slope(
         [target_slider, span_slider],
         [
             Panel("The curve", x_axis, y_axis, curve_layers),
-            Panel("Its slope so far", x_axis, slope_axis, slope_layers, "twin"),
+            Panel("Its slope", x_axis, slope_axis, slope_layers, "twin", trail="target"),
         ],
         headline=headline,
         detail=detail,

@@ -139,6 +139,15 @@ def test_a_group_that_is_too_small_is_named_and_the_others_are_drawn():
     assert "Used 197 of 200" in shown and re.search("No curve for rare: .* rows", shown)
 
 
+@pytest.mark.parametrize("x", ["dose", "day"])
+def test_a_curve_that_stops_short_of_a_remote_row_says_why(x):
+    read(TABLE)
+    assert "too sparse" not in words(call("fit", x=x, y="effect")["html"])
+    remote = TABLE.tail(1).assign(dose=60, day=pd.Timestamp("2031-01-01"))
+    read(pd.concat([TABLE, remote]))
+    assert "too sparse" in words(call("fit", x=x, y="effect")["html"])
+
+
 @pytest.mark.parametrize("text", ["x,y\n1,2\n2,3\n3,5\n", "x,y\n1,\n2,\n,3\n,4\n"])
 def test_rows_that_support_no_curve_get_the_reason(text):
     result = call("fit", **read(text)["start"])

@@ -51,8 +51,9 @@ def test_the_tangent_touches_the_curve_with_the_slope_that_is_traced(span, targe
     [height], [slope] = curve.fit.predict(target), curve.slope([target]).estimate
     page, run = default("slope"), np.array([-4, 4])
     page.shows("Tangent", target + run, height + slope * run, span=span, target=target)
-    so_far = curve.slope(np.arange(6, target + 0.1, 0.5))
-    edges = so_far.x, so_far.lower, so_far.upper
+    traced = curve.slope(np.arange(6, 50.1, 0.5))
+    edges = traced.x, traced.lower, traced.upper
+    assert page.soup.select(".lib-twin .lib-trail > .lib-band"), "only where the reader has been"
     page.shows_band("95% band for the slope", *edges, panel=1, span=span, target=target)
     assert "leaves out zero" in page.words(span=span, target=target)
     assert "includes zero" in page.words(span=span, target=45)

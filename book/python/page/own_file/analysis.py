@@ -116,6 +116,13 @@ class Analysis:
         ]
         return " ".join(missing + reasons)
 
+    def has_gaps(self) -> bool:
+        """Whether a curve breaks off, or stops short of its first or last row."""
+        return any(
+            np.isnan(band.estimate).any() or np.ptp(band.x) < 0.99 * np.ptp(curve.fit.x)
+            for curve, band, _ in self.fits.values()
+        )
+
     def findings(self) -> list[dict[str, Any]]:
         """`lib.smooth`'s own words about each curve."""
 

@@ -99,5 +99,6 @@ def _words(analysis: Analysis) -> dict[str, str]:
         span = f"The data chose a span of {', '.join(spans)}."
     else:
         span = f"You set the span to {analysis.span:g}. The band allows for noise, not for bias."
-    detail = f"{analysis.rows_left_out()} {span if spans else ''}".strip()
+    gaps = " No curve is drawn where the rows are too sparse to support one." * analysis.has_gaps()
+    detail = f"{analysis.rows_left_out()} {span if spans else ''}{gaps}".strip()
     return {"headline": analysis.rows_used(), "detail": detail}
