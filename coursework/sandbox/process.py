@@ -63,7 +63,7 @@ class Process:
         cause = watch.NO_MEMORY if isinstance(reply, dict) else "crashed Python"
         if not line:  # a container's exit status tells which limit it reached
             with contextlib.suppress(psutil.TimeoutExpired):
-                cause = watch.CAUSES.get(self.child.wait(10), cause)
+                cause = watch.CAUSES.get(self.child.wait(self.limits.seconds), cause)
         self.close()
         raise Stopped(self.overstepped or cause)
 

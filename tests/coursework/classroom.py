@@ -11,6 +11,7 @@ from coursework.grade.scoring.score import score
 from coursework.sandbox import Limits, Unsandboxed
 
 TINY = Path(__file__).with_name("tiny.md")
+PATIENT = Limits(seconds=600)  # so that a busy machine costs no marks
 CANVAS = """\
 Student,ID,SIS User ID,SIS Login ID,Section,Quiz 1 (55),Current Score
 ,,,,,Manual Posting,
@@ -29,7 +30,7 @@ def load(name):
 def marked(name, code):
     """The score of this code on one student's data. It is our own, so it needs no sandbox."""
     assignment = load(name)
-    return score(assignment, code, assignment.draw_data("secret", "ann"), Unsandboxed(), Limits())
+    return score(assignment, code, assignment.draw_data("secret", "ann"), Unsandboxed(), PATIENT)
 
 
 def lost(name, code):

@@ -1,6 +1,7 @@
 import functools
 import os
 import re
+from types import SimpleNamespace
 
 import pytest
 from classroom import TINY, load
@@ -40,6 +41,7 @@ def tiny():
 @pytest.fixture
 def release_tiny(tmp_path, monkeypatch):
     """Release the small assignment to a roster given as text, without the slow trial runs."""
+    monkeypatch.setattr(release, "secrets", SimpleNamespace(token_hex=lambda _: "the same secret"))
     monkeypatch.setattr(trial, "try_out", lambda assignment: None)
     monkeypatch.setattr(trial, "public_solution_earns", lambda assignment: {})
     monkeypatch.setattr(master, "load", lambda path: compiled(path, path.read_bytes()).model_copy())

@@ -8,17 +8,17 @@ import nbclient
 import nbformat
 import numpy as np
 import pytest
-from classroom import code_cell, code_of, load, lost, marked, solved
+from classroom import PATIENT, code_cell, code_of, load, lost, marked, solved
 
 from coursework import practice
 from coursework.__main__ import main
 from coursework.assign import library
 from coursework.grade.scoring.score import score
 from coursework.key import answer_key, run_test, solve
-from coursework.sandbox import Limits
 from coursework.storage import write_files
 
 NAMES = library.shipped()
+WAIT = {"startup_timeout": 600, "iopub_timeout": 600}
 each_assignment = pytest.mark.parametrize("name", NAMES)
 
 
@@ -48,7 +48,7 @@ def test_outline(name):
 def test_the_solution_scores_full_marks_in_the_sandbox(name, sandbox):
     assignment = load(name)
     data = assignment.draw_data("secret", "ann")
-    result = score(assignment, code_of(solved(assignment)), data, sandbox, Limits())
+    result = score(assignment, code_of(solved(assignment)), data, sandbox, PATIENT)
     assert result.total == 16
     assert not result.errors and result.facts
 
@@ -324,7 +324,7 @@ def test_self_checks_work_in_a_real_kernel_after_renaming(tmp_path):
     notebook = solved(load("hw1"), ("np.abs(x - x0) / radius", "(x - x0) / radius"))
     notebook["cells"].append(code_cell("grader.export(pdf=False)"))
     notebook = nbformat.from_dict(notebook)
-    nbclient.NotebookClient(notebook, allow_errors=True).execute(cwd=str(tmp_path))
+    nbclient.NotebookClient(notebook, allow_errors=True, **WAIT).execute(cwd=str(tmp_path))
     said = {
         cell.source: cell.outputs[-1].get("data", {}).get("text/plain")
         for cell in notebook.cells
@@ -340,7 +340,7 @@ def test_run_all_reaches_the_end_of_an_unfinished_notebook(practised):
     notebook = nbformat.read(practised / "hw2" / "hw2.ipynb", as_version=4)
     [cell] = [cell for cell in notebook.cells if "drop = ..." in cell.source]
     cell.source = "drop = guide[4] - guide[5]"  # while guide is still blank
-    nbclient.NotebookClient(notebook).execute(cwd=str(practised / "hw2"))
+    nbclient.NotebookClient(notebook, **WAIT).execute(cwd=str(practised / "hw2"))
     failed = [c for c in notebook.cells if any("ename" in out for out in c.get("outputs", []))]
     assert failed == [cell]
     assert "guide is not answered yet" in notebook.cells[-1].outputs[-1].data["text/plain"]

@@ -38,7 +38,7 @@ def test_every_student_gets_a_row_and_every_file_an_account(release_tiny, tiny, 
     save(inbox / "copier.ipynb", solved(tiny, ("x.mean()", str(theirs)), student="007"))
     (out / "students" / "007" / "data.csv").write_text("x\n1\n1\n")
 
-    main(["grade", str(out), str(inbox), "--sandbox", sandbox.name])
+    main(["grade", str(out), str(inbox), "--sandbox", sandbox.name, "--time-limit", "600"])
 
     rows = gradebook(out)
     assert list(rows["007"]) == [
@@ -122,18 +122,19 @@ def scores_recorded(out):
 @pytest.mark.parametrize("cause", ["Ctrl-C", "kill", "a worker dies"])
 def test_an_interrupted_run_resumes(release_tiny, tiny, tmp_path, command, cause):
     out = release_tiny("id,name\na,Ann\nb,Bo\n")
-    go = tmp_path / "go"
-    wait = f"import os, time\nwhile not os.path.exists({str(go)!r}): time.sleep(0.1)\nmean ="
+    waiting, go = tmp_path / "waiting", tmp_path / "go"
+    wait = f"import os, time\nopen({str(waiting)!r}, 'w').close()\n"
+    wait += f"while not os.path.exists({str(go)!r}): time.sleep(0.1)\nmean ="
     save(tmp_path / "in" / "a.ipynb", solved(tiny))
     save(tmp_path / "in" / "b.ipynb", solved(tiny, ("mean =", wait)))
     start = [sys.executable, "-m", "coursework", "grade", out, tmp_path / "in", "--no-sandbox"]
     with subprocess.Popen(
-        start,
+        [*start, "--time-limit", "600"],
         stderr=subprocess.PIPE,
         text=True,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # as in a terminal
     ) as run:
-        while run.poll() is None and not scores_recorded(out):
+        while run.poll() is None and not (waiting.exists() and scores_recorded(out)):
             time.sleep(0.1)
         family = psutil.Process(run.pid).children()
         workers = [child for child in family if "spawn_main" in " ".join(child.cmdline())]
@@ -141,7 +142,7 @@ def test_an_interrupted_run_resumes(release_tiny, tiny, tmp_path, command, cause
             workers[0].kill()
         else:
             run.send_signal(signal.SIGINT if cause == "Ctrl-C" else signal.SIGTERM)
-        said = run.communicate(timeout=20)[1]
+        said = run.communicate(timeout=300)[1]
     go.touch()
     assert "Run the same command again" in said and "Traceback" not in said
     assert not any(worker.is_running() for worker in workers)

@@ -52,6 +52,7 @@ def page(server):
         page, errors = browser.new_page(), []
         page.on("pageerror", lambda error: errors.append(error))
         expect.set_options(timeout=60_000)
+        page.set_default_timeout(60_000)
         page.goto(server.url)
         yield page
         browser.close()

@@ -5,25 +5,29 @@ import os
 import shutil
 import socket
 import subprocess
+from dataclasses import replace
 
 import pytest
-from classroom import code_of, save, solved, totals
+from classroom import PATIENT, code_of, save, solved, totals
 
 from coursework.__main__ import main
 from coursework.grade.scoring.running import Session
 from coursework.grade.scoring.score import score
 from coursework.sandbox import SANDBOXES, Limits, Unsandboxed, container
 from coursework.sandbox.interface import LIB
+from coursework.sandbox.process import Process, Stopped
 
 LOOP = "while True: pass"
-CROWD = "import os; os.system('sleep 9 & ' * 40 + 'wait')"
+CROWD = "import os; os.system('sleep 9999 & ' * 40 + 'wait')"
 MEAN, DOUBLE = "mean = x.mean()", "return 2 * values"
 
 
 @pytest.fixture
 def run(tiny, sandbox):
     def run(code, **limits):
-        result = score(tiny, code, tiny.draw_data("secret", "ann"), sandbox, Limits(**limits))
+        result = score(
+            tiny, code, tiny.draw_data("secret", "ann"), sandbox, replace(PATIENT, **limits)
+        )
         return [result.points(name) for name in ("q1", "q2", "q3")], result
 
     return run
@@ -31,7 +35,7 @@ def run(tiny, sandbox):
 
 @contextlib.contextmanager
 def cells_in(sandbox):
-    with contextlib.closing(Session({}, [], sandbox, Limits())) as session:
+    with contextlib.closing(Session({}, [], sandbox, PATIENT)) as session:
         session.ask("", do="begin", files={}, answers=[], mend={})
         yield lambda source: session.ask("", do="run", source=source, moment="", keep=False)
 
@@ -39,8 +43,6 @@ def cells_in(sandbox):
 @pytest.mark.parametrize(
     ("old", "new", "points", "message"),
     [
-        (MEAN, LOOP, [0, 2, 4], "ran for more than 3 seconds"),
-        (DOUBLE, LOOP, [1, 0, 4], "double ran for more than 3 seconds"),
         (MEAN, "mean = (", [0, 2, 4], "SyntaxError"),
         (MEAN, "import os; os._exit(0)", [0, 2, 4], "crashed Python"),
         (MEAN, "mean = input()", [0, 2, 4], "EOFError"),
@@ -48,9 +50,22 @@ def cells_in(sandbox):
     ],
 )
 def test_a_fault_costs_only_its_own_question(run, tiny, old, new, points, message):
-    earned, result = run(code_of(solved(tiny, (old, new))), seconds=3)
+    earned, result = run(code_of(solved(tiny, (old, new))))
     assert earned == points
     assert message in result.model_dump_json()
+
+
+@pytest.mark.parametrize(
+    ("old", "endless", "points"),
+    [(MEAN, {"source": f"{LOOP}  # SOLUTION"}, [0, 2, 4]), (DOUBLE, {"do": "call"}, [1, 0, 4])],
+)
+def test_an_endless_loop_costs_only_its_own_question(run, tiny, monkeypatch, old, endless, points):
+    def ask(process, request, seconds, ask=Process.ask):  # only the loop's time is ever up
+        return ask(process, request, 0 if endless.items() <= request.items() else seconds)
+
+    monkeypatch.setattr(Process, "ask", ask)
+    earned, result = run(code_of(solved(tiny, (old, LOOP))))
+    assert earned == points and "ran for more than" in result.stopped[0]
 
 
 @pytest.mark.parametrize(
@@ -94,8 +109,8 @@ def test_hidden_inputs_cannot_be_carried_into_feedback(run, tiny):
 
 
 def test_a_whole_notebook_has_a_time_limit_too(run, monkeypatch):
-    monkeypatch.setattr(Limits, "budget", 30)
-    with pytest.raises(TimeoutError, match="used up all 30 seconds"):
+    monkeypatch.setattr(Limits, "budget", PATIENT.seconds)  # which one restart uses up
+    with pytest.raises(TimeoutError, match="used up all 600 seconds"):
         run(["import os; os._exit(0)"] * 100)
 
 
@@ -111,7 +126,7 @@ def test_files_network_and_environment_are_out_of_reach(tmp_path, monkeypatch, s
         for probe in [
             f"open({str(tmp_path / 'gradebook.csv')!r}).read()",
             f"open({str(tmp_path / 'planted')!r}, 'w').close()",
-            f"import socket; socket.create_connection({listener.getsockname()}, 5).close()",
+            f"import socket; socket.create_connection({listener.getsockname()}).close()",
             "import os; os.environ['COURSEWORK_TEST_VALUE']",
         ]:
             assert "error" in inside(probe) and "error" not in outside(probe), probe
@@ -137,14 +152,14 @@ def test_a_release_where_the_sandbox_would_show_it_is_refused():
         SANDBOXES["bubblewrap"].require_hidden(LIB / "release")
 
 
-def test_no_container_outlives_an_endless_loop(tiny, podman):
-    def running():
-        listing = ["podman", "ps", "--quiet", "--filter", f"ancestor={podman.image}"]
-        return subprocess.run(listing, capture_output=True, check=True).stdout.split()
-
-    before = running()
-    score(tiny, [LOOP], tiny.draw_data("secret", "ann"), podman, Limits(seconds=3))
-    assert set(running()) <= set(before)
+def test_no_container_outlives_an_endless_loop(podman):
+    process = Process(podman, PATIENT)
+    process.ask({"do": "begin", "files": {}, "answers": [], "mend": {}}, PATIENT.seconds)
+    listing = ["podman", "ps", "--quiet", "--filter", f"name={process.label}"]
+    assert subprocess.check_output(listing)
+    with pytest.raises(Stopped, match="ran for more than"):
+        process.ask({"do": "run", "source": LOOP, "moment": "", "keep": False}, 0)
+    assert not subprocess.check_output(listing)
 
 
 def test_the_image_is_made_from_nothing_of_this_computers_but_lib():

@@ -55,7 +55,7 @@ def supervise(megabytes: int, lifetime: float) -> int:
         if status := overstepped(psutil.Process(), megabytes):
             return status
         time.sleep(INTERVAL)
-    return int(runner.returncode != 0)
+    return MEMORY if runner.returncode == -9 else int(runner.returncode != 0)  # -9: the kernel
 
 
 if __name__ == "__main__":
