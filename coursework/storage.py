@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 Files = dict[str, str]  # relative path -> text
+Table = list[list[str | float | None]]
 
 FORMULA = re.compile(r"\s*(?!-\d+(\.\d+)?\Z)[=+\-@]")  # a negative number is not one
 

@@ -7,6 +7,7 @@ from coursework.grade import migration
 from coursework.grade.desk import Desk, Machine, open_desk
 from coursework.grade.files import Found, read_submissions
 from coursework.grade.record import Chosen, Credited, Seen, Undone, Withdrawn
+from coursework.grade.reports.uploads import UPLOADS
 from coursework.grade.reports.write import printable_lines, write_reports
 from coursework.grade.state import State
 from coursework.sandbox import SANDBOXES
@@ -36,7 +37,7 @@ def grade(
             _choose_all(desk, [file for file, _ in found])
         if source:
             desk.said.append(f"Files: {len(found)}, of which {new} are new.")
-        desk.score(machine, stale=True, again=again)
+        desk.score(machine, "stale", "failed", *(["current"] if again else []))
         return write_reports(desk)
 
 
@@ -140,8 +141,9 @@ def _settle(desk: Desk, machine: Machine) -> str:
 def _read_source(desk: Desk, source: Path) -> list[Found]:
     if desk.folder.private.is_relative_to(source.resolve()):
         raise ValueError(f"{source} contains the release. Give a folder of submissions only.")
-    if source.resolve().is_relative_to(desk.folder.root / "students"):
-        raise ValueError(f"{source} holds the handouts. Give a folder of submissions.")
+    own = [desk.folder.root / name for name in ("students", "private", "feedback", *UPLOADS)]
+    if any(map(source.resolve().is_relative_to, own)):
+        raise ValueError(f"{source} is part of the release. Give a folder of submissions.")
     SANDBOXES["bubblewrap"].require_hidden(source)
     handed_out = [*desk.assignment.self_checks, *desk.folder.read_data(desk.students[0].id)]
     found = read_submissions(source, desk.assignment, {Path(name).name for name in handed_out})
@@ -189,11 +191,14 @@ def _choice(state: State, file: Seen) -> list[Chosen]:
 
 
 def _file(state: State, code: str) -> Seen:
-    matches = [f for f in state.files.values() if code.strip("[]") in (f.code, f.path)]
+    """By its path, its code, or the first four or more characters of that."""
+    start = code.strip("[]")
+    files = state.files.values()
+    matches = [f for f in files if f.path == code or (len(start) > 3 and f.code.startswith(start))]
     if len(matches) != 1:
         raise ValueError(
-            f"{code} is not the code of a file. The codes are in square brackets in problems.csv, "
-            "and 'history DIR ID' lists a student's."
+            f"{code} is not the code of one file. The codes are in square brackets in "
+            "problems.csv, and 'history DIR ID' lists a student's."
         )
     return matches[0]
 

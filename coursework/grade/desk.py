@@ -2,6 +2,7 @@
 
 import contextlib
 import shutil
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -88,8 +89,8 @@ class Desk:
         if kept:
             cells = ", ".join(f"{cell.column} for {cell.student}" for cell in kept[:8])
             self.said.append(
-                f"This marks.csv lacks {len(kept)} entries from an earlier save, which were kept "
-                f"({cells}). To remove one, open the file afresh and do it there."
+                f"This marks.csv is older than {len(kept)} entries, which were kept ({cells}). "
+                "To change one, open the file afresh and do it there."
             )
         if changes or kept or not versioned:  # read again, it could mark newer work
             (run or Run(self.record, "read marks.csv")).add([*changes, read])
@@ -103,26 +104,31 @@ class Desk:
             Credited(file=code, student=owner) for code, owner in verdicts.items() if owner
         )
 
-    def score(self, machine: Machine, stale: bool = False, again: bool = False) -> None:
-        """Score the work that has no score. On request, also stale scores, or all of them."""
-        state = self.state()
-        limits = Limits(
-            float(state.settings.get("time_limit", Limits.seconds)),
-            int(float(state.settings.get("memory_limit", Limits.megabytes))),
-        )
-        rules = digest((self.assignment.model_dump_json(), limits, batch.software()))
-        jobs, kept = [], 0
+    def limits(self) -> Limits:
+        settings = self.state().settings
+        seconds = float(settings.get("time_limit", Limits.seconds))
+        return Limits(seconds, int(float(settings.get("memory_limit", Limits.megabytes))))
+
+    def jobs(self) -> dict[str, list[batch.Job]]:
+        """Every usable piece of work, by whether its score is current, stale, failed or absent."""
+        state, jobs = self.state(), defaultdict(list)
+        rules = digest((self.assignment.model_dump_json(), self.limits(), batch.software()))
         for student, standing in self.standings().items():
             for work in dict.fromkeys(file.work for file in standing.usable):
                 data, old = self.folder.read_data(student), state.scores.get((student, work))
                 new = Scored(student=student, work=work, fingerprint=digest((rules, data)))
                 if old:
-                    due = again or (stale and old.fingerprint != new.fingerprint)
+                    kind = "current" if old.fingerprint == new.fingerprint else "stale"
                 else:
-                    due = stale or (student, work) not in state.errors
-                if due:
-                    jobs.append(batch.Job(new, self.record.notebook(work).code, data))
-                kept += not due
+                    kind = "failed" if (student, work) in state.errors else "absent"
+                jobs[kind].append(batch.Job(new, self.record.notebook(work).code, data))
+        return jobs
+
+    def score(self, machine: Machine, *also: str) -> None:
+        """Score the work that has no score, and also these other kinds."""
+        by_kind = self.jobs()
+        jobs = [job for kind in ("absent", *also) for job in by_kind.pop(kind, [])]
+        limits, kept = self.limits(), sum(map(len, by_kind.values()))
         if jobs:
             sandbox = find_sandbox(machine.sandbox)
             sandbox.require_hidden(self.folder.root, Path(__file__))
@@ -130,7 +136,7 @@ class Desk:
             with contextlib.closing(results):
                 for result in results:
                     self.run.add([result])  # one at a time, so that an interrupted run resumes
-        if jobs or stale:
+        if jobs or also:
             where = f" (sandbox: {sandbox.name})" if jobs else ""
             self.said.append(f"Notebooks run: {len(jobs)}{where}. Scored already: {kept}.")
 

@@ -16,6 +16,7 @@ from coursework.storage import digest
 
 MAX_BYTES = 50 * 2**20
 MAX_CELLS = 2000
+CODE_LENGTH = 12  # two files with one code would be taken for the same file
 # Browsers sometimes add .json or .txt to a downloaded notebook.
 EXTENSION = re.compile(r"\.(zip|ipynb(\.json|\.txt)?)$", re.I)
 # Blackboard's receipt, Brightspace's list, and what Windows leaves in a folder.
@@ -44,20 +45,21 @@ def read_submissions(source: Path, assignment: Assignment, handed_out: set[str])
         return read(_walk(source, outer))
     if source.is_file() and ".ipynb" in source.name.lower() and source.suffix != ".zip":
         return read(iter([(_text(source.name), source)]))
-    if not zipfile.is_zipfile(source):
-        raise ValueError(f"{source} is not a folder, a zip of submissions or a notebook.")
-    with zipfile.ZipFile(source) as archive:
-        return read(_walk(zipfile.Path(archive), outer))
+    try:
+        with zipfile.ZipFile(source) as archive:
+            return read(_walk(zipfile.Path(archive), outer))
+    except (FileNotFoundError, zipfile.BadZipFile):
+        raise ValueError(f"{source} is not a folder, a whole zip or a notebook.") from None
 
 
 def describe(path: str, notebook: Notebook | None, fault: str, assignment: Assignment) -> Seen:
     sender = sender_of(path)
     name = path[path.index(sender.part) :] if sender else path
     if not notebook:
-        return Seen(code=digest((name, fault))[:7], path=path, fault=fault)
+        return Seen(code=digest((name, fault))[:CODE_LENGTH], path=path, fault=fault)
     stamp = notebook.metadata.coursework
     return Seen(
-        code=digest((name, notebook.work, stamp.model_dump()))[:7],
+        code=digest((name, notebook.work, stamp.model_dump()))[:CODE_LENGTH],
         path=path,
         work=notebook.work,
         stamp=stamp,

@@ -22,7 +22,7 @@ ORDINARY = re.compile(
       | 20\d\d ([\W_] \d\d){2,5}
       | (re)?submissions? | solutions? | answers? | downloads? | uploads? | students | handout
       | final | late | new | old | fixed | updated | revised | completed? | done | solved | draft
-      | my | of | work | loess
+      | my | of | work | loess | zip
     ) (?![^\W_])""",
     re.VERBOSE,
 )

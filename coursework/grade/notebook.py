@@ -11,9 +11,8 @@ from coursework.assignment import Assignment, is_answer
 from coursework.storage import digest
 
 MAX_ANSWER = 20_000
-PROSE = re.compile(
-    r"""(\s*+#[^\n]*+)++\s*|\s*["'][\s\S]*"""
-)  # code that is only comments or a string
+# Code that is only comments or a string.
+PROSE = re.compile(r"""(\s*+#[^\n]*+)++\s*|\s*["'][\s\S]*""")
 
 
 def _text(lines: Any) -> str:

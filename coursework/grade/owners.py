@@ -8,7 +8,7 @@ from coursework.grade.labels import Labels
 from coursework.grade.record import Seen
 from coursework.grade.senders import Sender, sender_of
 from coursework.grade.state import State
-from coursework.roster import letters
+from coursework.roster import Student, letters
 
 
 class Owners:
@@ -53,6 +53,24 @@ class Owners:
             return self._by_name(sender, stamped)
         alone = stamped and len(self.claims[sender.lms, f"stamp {stamped}"]) == 1
         return Verdict(None, f"is anonymous in {sender.lms}", stamped if alone else None)
+
+    def senders(self, student: Student, files: list[Seen]) -> list[Sender]:
+        """The student as the LMS knows them, and not whoever sent a file on their behalf."""
+        sent = [(file, sender) for file in files if (sender := sender_of(file.path))]
+        proven = [
+            sender
+            for file, sender in sent
+            if student.id in (self.by_lms_id.get(sender.key), self.by_evidence(file).owner)
+        ]
+        known = {sender.lms for sender in proven}
+        known |= {"Canvas"} if student.canvas else set()
+        known |= {"Moodle"} & self.ids_are_from if student.moodle else set()
+        return proven + [
+            sender
+            for file, sender in sent
+            if self.verdict(file).owner == student.id
+            if sender.lms not in known or sender.id.startswith("anon_")
+        ]
 
     def _learn(self, sender: Sender, file: Seen) -> None:
         for student in self.directory.named(sender.name):

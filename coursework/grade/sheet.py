@@ -1,7 +1,8 @@
 """``marks.csv``: the instructor's marks, as a spreadsheet that can be edited.
 
 Each row names the version of the record that it was written from. So only the cells that were
-changed count, they go to the work that the row was about, and an old copy erases nothing.
+changed count, they go to the work that the row was about, and an old copy erases nothing. Nor
+does a sheet from a second marker's copy of the release, whose record has gone its own way.
 """
 
 import math
@@ -16,7 +17,7 @@ from coursework.grade.directory import Directory
 from coursework.grade.record import Marked
 from coursework.grade.standing import Standing
 from coursework.rows import ROUNDED_ID, Row, loosely, plain, read_rows
-from coursework.storage import as_csv
+from coursework.storage import as_csv, digest
 
 SYNONYMS = {"comments": "comment", "feedback": "comment", "note": "notes"}
 SORTED_APART = (
@@ -39,7 +40,7 @@ def as_sheet(assignment: Assignment, standings: list[Standing]) -> bytes:
     shown = [name for name, always in columns(assignment).items() if always or name in used]
     body = [
         [row.student.id, row.student.name, *(row.marks.get(name, "") for name in shown)]
-        + [f"{assignment.name} v{row.state.version} for {row.student.id}"]
+        + [f"{assignment.name} v{row.state.version}-{_seal(row)} for {row.student.id}"]
         for row in standings
     ]
     return as_csv([["id", "name", *shown, "version"], *body])
@@ -61,14 +62,22 @@ def read_changes(
 ) -> Reading:
     """The cells that differ from the sheet as it was written, or as it was last read."""
     earlier = {(mark.version, mark.student, mark.column): mark for mark in typed}
-    changes, reverted, same_copy, versioned = [], [], False, True
+    changes: list[Marked] = []
+    kept: list[Marked] = []
+    reverted, same_copy, versioned = [], False, True
     rows = _by_student(_rows(path, assignment, keep_unknown), directory, path)
     for student, row in rows.items():
-        version = _version(row, student, assignment, path)
-        versioned &= version is not None
+        version, seal = _version(row, student, assignment, path)
         then, now = standings(version)[student], standings(None)[student]
-        for column in filter(row.__contains__, columns(assignment)):
-            value = _value(row[column], column, assignment, f"{path}, {student}")
+        where = f"{path}, {student}"
+        cells = {c: _value(row[c], c, assignment, where) for c in columns(assignment) if c in row}
+        is_ours = version is not None and seal == _seal(then)
+        versioned &= is_ours
+        if version is not None and not is_ours:
+            new, superseded = _from_another_copy(cells, seal, now, where)
+            changes, kept = changes + new, kept + superseded
+            continue
+        for column, value in cells.items():
             cell = Marked(
                 student=student, work=then.work, column=column, value=value, version=version
             )
@@ -83,7 +92,7 @@ def read_changes(
                 changes.append(cell)
     # A cell that has gone back may be a correction, or another marker's copy of the same sheet.
     meant = [cell for cell in reverted if same_copy or (cell.value and not changes)]
-    return Reading(changes + meant, versioned, [cell for cell in reverted if cell not in meant])
+    return Reading(changes + meant, versioned, kept + [c for c in reverted if c not in meant])
 
 
 def number(text: str, least: float, most: float) -> str:
@@ -97,16 +106,40 @@ def number(text: str, least: float, most: float) -> str:
     return f"{value + 0:g}"
 
 
-def _version(row: Row, student: str, assignment: Assignment, path: Path) -> int | None:
-    found = re.fullmatch(r"(.+) v(\d+) for (.+)", row.get("version", ""), re.I)
+def _seal(row: Standing) -> str:
+    """The row's work and all its marks so far, which tell one record's version 9 from another's."""
+    marks = [(mark.work, mark.column, mark.value) for mark in row.state.marks[row.student.id]]
+    return f"{row.work[:6]}-{digest(marks)[:4]}"
+
+
+def _from_another_copy(
+    cells: Row, seal: str, now: Standing, where: str
+) -> tuple[list[Marked], list[Marked]]:
+    """The entries that this record has never had, and those that it has had and then replaced."""
+    student, prefix = now.student.id, seal.partition("-")[0]
+    works = [file.work for file in now.handed_in if prefix and file.work.startswith(prefix)]
+    if prefix and not works and any(cells.values()):
+        raise ValueError(
+            f"{where}: these marks are for a notebook that this copy of the release does not have "
+            "as theirs. Move the file aside, grade or assign that notebook here, and put it back."
+        )
+    work = works[0] if works else ""
+    had = [(m.column, plain(m.value)) for m in now.state.marks[student] if now.applies(m, work)]
+    typed = [Marked(student=student, work=work, column=c, value=v) for c, v in cells.items() if v]
+    new = [cell for cell in typed if (cell.column, cell.value) not in had]
+    return new, [c for c in typed if c not in new and dict(had)[c.column] != c.value]
+
+
+def _version(row: Row, student: str, assignment: Assignment, path: Path) -> tuple[int | None, str]:
+    found = re.fullmatch(r"(.+) v(\d+)-?(\S*) for (.+)", row.get("version", ""), re.I)
     if found and found[1].casefold() != assignment.name.casefold():
         raise ValueError(
             f"{path} holds marks for {found[1]}, and this release is {assignment.name}. Move it to "
             "its own folder. The right one will be written again."
         )
-    if found and found[3].casefold() != student.casefold():
-        raise ValueError(f"{path} has the id {student} on the row for {found[3]}. {SORTED_APART}")
-    return int(found[2]) if found else None
+    if found and found[4].casefold() != student.casefold():
+        raise ValueError(f"{path} has the id {student} on the row for {found[4]}. {SORTED_APART}")
+    return (int(found[2]), found[3].lower()) if found else (None, "")
 
 
 def _value(text: str, column: str, assignment: Assignment, where: str) -> str:

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from coursework.assignment import Assignment
 from coursework.grade.notebook import Writing
-from coursework.grade.record import Record, Seen
+from coursework.grade.record import Marked, Record, Seen
 from coursework.grade.scoring.results import Score
 from coursework.grade.senders import sender_of
 from coursework.grade.state import State
@@ -79,16 +79,16 @@ class Standing:
         code = self.record.notebook(work).code
         return (writing.answers, code) if column == "comment" else code
 
+    def applies(self, mark: Marked, work: str) -> bool:
+        if mark.column in PERSONAL or mark.work == work:
+            return True
+        return self._subject(mark.column, mark.work) == self._subject(mark.column, work)
+
     @cached_property
     def marks(self) -> dict[str, str]:
         """The instructor's entries that apply to the work that counts, by column."""
-        return {
-            mark.column: mark.value
-            for mark in self.state.marks[self.student.id]
-            if mark.column in PERSONAL
-            or mark.work == self.work
-            or self._subject(mark.column, mark.work) == self._subject(mark.column, self.work)
-        }
+        given = self.state.marks[self.student.id]
+        return {mark.column: mark.value for mark in given if self.applies(mark, self.work)}
 
     @cached_property
     def outdated(self) -> dict[str, str]:

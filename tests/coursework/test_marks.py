@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 import zipfile
 
 import nbformat
@@ -228,3 +229,54 @@ def test_a_correction_counts_while_the_sheet_stays_open(out, command):
         type_in(out, "007", **cells)
         command("grade", out)
         assert totals(out)["007"] == total
+
+
+def test_a_sheet_from_a_second_markers_copy_adds_marks_and_erases_none(
+    release_tiny, tiny, tmp_path, command
+):
+    out, theirs = release_tiny("id,name\na,Ann\nb,Bo\nc,Cy\n"), tmp_path / "theirs"
+    for student in "abc":
+        save(tmp_path / "in" / f"{student}.ipynb", solved(tiny))
+    command("grade", out, tmp_path / "in")
+    type_in(out, "c", q4="1")
+    command("grade", out)
+    shutil.copytree(out, theirs)
+    for copy, student, mark in (out, "a", "3"), (out, "c", "2"), *[(theirs, "b", m) for m in "132"]:
+        type_in(copy, student, q4=mark)
+        command("grade", copy)
+    shutil.copyfile(theirs / "marks.csv", out / "marks.csv")
+    assert "which were kept (q4 for c)" in command("grade", out)
+    assert totals(out) == {"a": "10", "b": "9", "c": "9"}
+
+    save(tmp_path / "new" / "b.ipynb", solved(tiny, answer="Only they have this."))
+    command("grade", theirs, tmp_path / "new", "--choose")
+    type_in(theirs, "b", q4="0")
+    shutil.copyfile(theirs / "marks.csv", out / "marks.csv")
+    with pytest.raises(SystemExit, match="b: these marks are for a notebook that this copy"):
+        command("grade", out)
+
+
+@pytest.mark.parametrize(
+    ("roster", "own", "other"),
+    [
+        (CANVAS, "ashzoe_4001_11_tiny", "guestgus_77_12_tiny"),
+        (
+            "id,name\n4001,Zoë Ash\n",
+            "Zoë Ash_88_assignsubmission_file/tiny",
+            "Gus Guest_77_assignsubmission_file/tiny",
+        ),
+    ],
+)
+def test_a_stranger_who_sends_a_students_file_gets_neither_marks_nor_feedback(
+    release_tiny, tiny, tmp_path, command, roster, own, other
+):
+    out = release_tiny(roster)
+    save(tmp_path / "in" / f"{other}.ipynb", solved(tiny))
+    save(tmp_path / "in" / f"{own}.ipynb", {})
+    command("grade", out, tmp_path / "in")
+    command("assign", out, re.search(r"\[(\w{5})", problems(out)["", "held"])[1], "4001")
+    type_in(out, "4001", q4="3")
+    command("grade", out)
+    with zipfile.ZipFile(next(out.glob("*-feedback.zip"))) as archive:
+        [name] = archive.namelist()
+    assert "_77_" not in name

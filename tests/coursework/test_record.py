@@ -168,7 +168,21 @@ def test_a_change_to_lib_or_to_the_master_regrades(
     assert "Notebooks run: 2 " in command("grade", out)
     (tmp_path / "tiny.md").write_text(TINY.read_text("utf-8").replace("98765", "5"), "utf-8")
     release_tiny(ROSTER, tmp_path / "tiny.md", update=True)
-    assert "Notebooks run: 2 " in command("grade", out)
+    chosen = command("choose", out, "a.ipynb")
+    assert "before a change to the master, lib or the limits: 2" in chosen
+    said = command("grade", out)
+    assert "Notebooks run: 2 " in said and "before a change" not in said
+
+
+def test_the_releases_own_files_and_a_damaged_zip_are_refused(out, tmp_path, command):
+    for name in "students/a", "feedback", "private/data", "canvas-feedback.zip":
+        with pytest.raises(SystemExit, match="is part of the release"):
+            command("grade", out, out / name)
+    with zipfile.ZipFile(path := tmp_path / "class.zip", "w") as archive:
+        archive.writestr("a.ipynb", "{}")
+    path.write_bytes(path.read_bytes().replace(b"PK\1\2", b"????"))
+    with pytest.raises(SystemExit, match="not a folder, a whole zip or a notebook"):
+        command("grade", out, path)
 
 
 def test_late_files_are_flagged(release_tiny, tiny, tmp_path, command):

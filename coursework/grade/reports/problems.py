@@ -1,5 +1,6 @@
 """Everything that deserves the instructor's look, with what to do about it."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -11,16 +12,15 @@ from coursework.grade.state import State
 # Most pressing first. Those from 'missing' on need no action, so a run only counts them.
 KINDS = ["held", "duplicate", "check owner", "not counted", "changed answer", "error", "corrupt"]
 KINDS += ["wrong assignment", "environment", "limit", "not in canvas.csv", "not in moodle.csv"]
-KINDS += [
-    "scores less",
-    "another's notebook",
-    "zero",
-    "missing",
-    "late",
-    "no answer",
-    "resubmitted",
-    "unused",
-]
+KINDS += ["scores less", "another's notebook", "zero"]
+KINDS += ["missing", "late", "no answer", "resubmitted", "unused"]
+SHOWN = 15
+ADVICE = {
+    "held": "Give a held file an owner with 'assign DIR CODE ID', or accept the suggested owners "
+    "with 'assign DIR --suggested'. 'withdraw DIR CODE' dismisses one.",
+    "duplicate": "Settle a duplicate with 'choose DIR CODE'. To prefer all the work in one folder, "
+    "grade it with --choose.",
+}
 
 
 class Problem(NamedTuple):
@@ -35,6 +35,18 @@ def find_problems(state: State, standings: list[Standing], owners: Owners) -> li
         found = [*_about_files(row, owners), *_about_marks(row)]
         problems += [Problem(row.student.id, kind, detail) for kind, detail in found]
     return problems
+
+
+def summarise(problems: list[Problem]) -> list[str]:
+    kinds = Counter(problem.kind for problem in problems)
+    if not kinds:
+        return []
+    pressing = [p for p in problems if KINDS.index(p.kind) < KINDS.index("missing")][:SHOWN]
+    return [
+        "In problems.csv: " + ", ".join(f"{kind} {n}" for kind, n in kinds.items()) + ".",
+        *("  " + ": ".join(filter(None, [p.kind, p.id, p.detail])) for p in pressing),
+        *(advice for kind, advice in ADVICE.items() if kind in kinds),
+    ]
 
 
 def _held(file: Seen, owners: Owners) -> str:

@@ -10,13 +10,13 @@ from coursework.assignment import Assignment
 from coursework.grade.owners import Owners
 from coursework.grade.reports.pages import feedback_page
 from coursework.grade.reports.problems import Problem
-from coursework.grade.senders import Sender, sender_of
+from coursework.grade.senders import Sender
 from coursework.grade.standing import Standing
 from coursework.roster import CANVAS_COLUMNS
-from coursework.storage import as_csv
+from coursework.storage import Table, as_csv
 
 Uploads = tuple[dict[str, bytes], list[Problem]]
-Table = list[list[str | float | None]]
+UPLOADS = ["canvas.csv", "canvas-feedback.zip", "moodle.csv", "moodle-feedback.zip"]
 
 
 def for_canvas(
@@ -66,9 +66,7 @@ def for_moodle(
 
 def _sender(row: Standing, owners: Owners, lms: str) -> Sender | None:
     """Of the student's latest upload, which is the one that the LMS will attach feedback to."""
-    # Not a file that a classmate sent for them, or the classmate would get their marks.
-    senders = [sender_of(f.path) for f in row.files if owners.verdict(f).owner == row.student.id]
-    ours = [sender for sender in senders if sender and sender.lms == lms]
+    ours = [sender for sender in owners.senders(row.student, row.files) if sender.lms == lms]
     return max(ours, key=lambda sender: sender.order or 0, default=None)
 
 
