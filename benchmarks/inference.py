@@ -11,6 +11,8 @@ import sys
 import time
 import warnings
 from collections import defaultdict
+from contextlib import suppress
+from math import ceil
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from zlib import crc32
@@ -19,7 +21,7 @@ os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1")  # every progra
 
 import numpy as np
 import pandas as pd
-from inference_worlds import HELD_OUT, TUNING, wave
+from inference_worlds import FEW_VALUES, HELD_OUT, TUNING, wave
 
 import lib
 
@@ -150,15 +152,23 @@ def questions(world, n, samples):
 
 
 def jumps(samples):
-    """A limit: with few values of x, the left curve must be carried a whole step to the cutoff."""
-    world, cutoff = next(world for world in TUNING if world.name == "tied x"), 7 / 12
-    heading("Rows of tied x", "Jump")
-    for n in 300, 1000, 4000:
-        trial = Trial(world, n)
-        for _ in range(samples):
-            given = trial.draw(lambda x: wave(x) + (x >= cutoff))[1]
-            trial.keep("jump", lib.jump(**given, cutoff=cutoff), 1)
-        row(n, percent(trial.share("jump"), 92, 98))
+    """Jumps where x has few values, so that bias does not shrink with rows."""
+    sizes = 300, 4000, 40_000
+    heading("Curve", "Values a side", *(f"{n:,} rows" for n in sizes))
+    for name, (curve, values, cutoff) in FEW_VALUES.items():
+        cells = []
+        for n in sizes:
+            rng, held = np.random.default_rng(crc32(f"{name} {n}".encode())), []
+            for _ in range(samples):
+                level = values(rng, n)
+                x = np.arange(level.max() + 1)
+                y = curve(x, rng)[level] + (level >= cutoff) + rng.normal(0, 0.4, n)
+                with suppress(ValueError):  # too few values came up
+                    step = lib.jump(level, y, cutoff)
+                    held.append([step.lower <= 1 <= step.upper, step.upper - step.lower])
+            share, width = np.mean(held, axis=0)
+            cells.append(f"{percent(share, 92, 98)} ({width:.2f})")
+        row(name, ceil(cutoff), *cells)
 
 
 MILLION = """

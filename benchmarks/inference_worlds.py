@@ -199,3 +199,33 @@ HELD_OUT = [
     World("10 clusters", np.cos, shared(0.4, 0.3), rows=(200,), units=units(10, 1), x_shared=0.3),
     World("50 clusters, own slopes", bump, own_slopes, rows=(600,), units=units(50, 2.5)),
 ]
+
+
+def whole(count):
+    return lambda rng, n: rng.integers(count, size=n)
+
+
+def thinning(rng, n):
+    return rng.choice(14, n, p=0.85 ** np.arange(14) / np.sum(0.85 ** np.arange(14)))
+
+
+# For jumps in whole numbers: the mean at each (which may be drawn afresh), the rows, the cutoff.
+FEW_VALUES = {
+    "line": (lambda x, rng: x / 6, whole(12), 6),
+    "wave": (lambda x, rng: wave(x / 11), whole(12), 6),
+    "each value has its own quirk": (lambda x, rng: rng.normal(x / 23, 0.05), whole(24), 12),
+    "flat, but for quirks": (lambda x, rng: rng.normal(0 * x, 0.05), whole(12), 6),
+    "held out: wave, bell-shaped x": (
+        lambda x, rng: wave(x / 12),
+        lambda rng, n: rng.binomial(12, 0.55, n),
+        7,
+    ),
+    "held out: growth": (lambda x, rng: exp(x / 4), whole(10), 5),
+    "held out: S, cutoff between values": (lambda x, rng: 3 * logistic(x / 2 - 2), whole(12), 5.5),
+    "held out: hump, thinning rows": (lambda x, rng: 2 * x * exp(-x / 3), thinning, 6),
+    "held out: drifting slope": (
+        lambda x, rng: rng.normal(0, 0.05, len(x)).cumsum().cumsum(),
+        whole(16),
+        8,
+    ),
+}

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from warnings import catch_warnings
 
 import numpy as np
 
@@ -42,7 +43,9 @@ def smooth_view(
     remark = "The band treats the rows as independent."
     if sharing:
         remark = f"The band lets {' and '.join(sharing)} share noise."
-    return _view(data, curve.band(level=level), f"{remark} A wide span can hide bias.")
+    with catch_warnings(action="ignore"):  # the remark says why there is no band
+        band = curve.band(level=level)
+    return _view(data, band, curve.why_no_band or f"{remark} A wide span can hide bias.")
 
 
 def bootstrap_views(

@@ -13,5 +13,5 @@ In the order in which they are used:
     margins    from standard errors to intervals (`student`, for the t distribution)
     curve      `smooth` and its answers (`linearity`, `prediction`, `summary`, `results`,
                `pictures`)
-    cutoff     `jump`
+    cutoff     `jump` (`carrying`, for the error in reaching the cutoff)
 """

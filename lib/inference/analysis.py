@@ -13,13 +13,12 @@ from lib.inference.noise import ROUNDING, Noise
 from lib.inference.rows import Rows
 from lib.inference.serial import SerialNoise
 from lib.inference.span import checked_span, choose_span, fine_enough, smallest_span
-from lib.inference.windows import BinnedLoess, Windows, slope_weights, windows
+from lib.inference.windows import BinnedLoess, slope_weights, windows
 
 CELLS = 2**18  # smoother weights held at a time
 MOST_VARIANCE = 1.5  # of an estimate worth giving, as a multiple of a single row's
 MOST_ERROR = 0.75  # in half ranges of y; any more, and the band is far wider than all the data
 HOLE = 1 / 8  # a point this share of the range of x from every row is in a hole
-END_REACH = 1.4  # in radii: far enough for a cubic to see a value of x that the parabola did not
 NOISES = {  # by whether there are clusters, and whether x is time
     (False, False): Noise,
     (True, False): ClusterNoise,
@@ -55,20 +54,6 @@ class Analysis:
             trials = trials * (error / total) ** 2
             return Estimates(curve.clip(0, 1), total, freedom, likeness, trials)
         return Estimates(curve, total, freedom, likeness, tails=self.noise.tails)
-
-    def at_the_end(self, at: Floats, curve: Floats) -> Estimates:
-        """The height at one point, on or just beyond an end of the rows.
-
-        If they run right up to it, a cubic is too erratic there to say anything about bias. If they
-        stop short, as whole years do, all that it disagrees by counts as doubt.
-        """
-        local, bias = windows(self.bins, at, self.span), np.zeros(1)
-        if np.abs(self.rows.x[[0, -1]] - at).min() > local.reach.item() / 10:
-            gap = Windows(self.bins, at, END_REACH * local.reach[0]).polynomial(
-                3
-            ) - local.polynomial(2)
-            bias = gap @ self.means * self.rows.unit
-        return self.heights(at, curve, bias)
 
     def slopes(self, at: Floats) -> Estimates:
         return self._per_unit(

@@ -19,7 +19,8 @@ class Bins:
     def __init__(self, rows: Rows, count: int) -> None:
         self.rows = rows
         self.starts = np.flatnonzero(np.diff(rows.x, prepend=-np.inf))
-        self.exact = len(self.starts) <= count
+        self.values = len(self.starts)  # of x
+        self.exact = self.values <= count
         if not self.exact:
             levels, rank = rows.x[self.starts], self.starts / len(rows)
             cuts = _equal_runs(levels, count) if rows.serial else _mixed_runs(levels, rank, count)

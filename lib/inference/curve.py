@@ -1,21 +1,24 @@
 """`smooth`, and the questions that its curve answers."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Literal
+from warnings import catch_warnings
 
 import numpy as np
 
 from lib._inputs.arrays import Floats, Mask, Points, Values
-from lib._inputs.checks import number_between, warn
+from lib._inputs.checks import number_between, one_of, warn
 from lib.band import Band
 from lib.inference import linearity, prediction, summary
 from lib.inference.analysis import Analysis, check_noisy
 from lib.inference.margins import Estimates, difference, interval
 from lib.inference.results import Interval, Linearity, Summary
 from lib.inference.rows import read_rows
+from lib.inference.serial import wanders
 from lib.loess import Loess
 
 GRID_POINTS = 100
+Serial = bool | Literal["fading"] | None
 
 
 def smooth(
@@ -26,7 +29,7 @@ def smooth(
     weights: Values = None,
     controls: Values = None,
     cluster: Values = None,
-    serial: bool | None = None,
+    serial: Serial = None,
 ) -> "Curve":
     """A LOESS curve for the mean of y, with bands that hold the truth as often as they promise.
 
@@ -48,7 +51,8 @@ def smooth(
         A label for each row, such as the state or the person. Rows that share one may share noise.
     serial
         Whether neighbouring rows may share noise. By default they may if x looks like time: dates,
-        or distinct and evenly spaced numbers, with or without gaps.
+        or distinct and evenly spaced numbers, with or without gaps. A series that wanders like a
+        random walk gets a curve but no intervals, unless you vouch that its noise is ``"fading"``.
 
     Raises
     ------
@@ -65,9 +69,14 @@ def smooth(
     >>> curve.linearity().p_value < 0.05
     True
     """
-    analysis = Analysis(read_rows(x, y, weights, controls, cluster, serial), span)
+    analysis = Analysis(read_rows(x, y, weights, controls, cluster, is_serial(serial)), span)
     check_noisy(analysis)
-    return Curve(analysis, chosen=span is None)
+    return Curve(analysis, chosen=span is None, fades=serial == "fading")
+
+
+def is_serial(serial: Serial) -> bool | None:
+    one_of(serial, "serial", [None, False, True, "fading"])
+    return None if serial is None else bool(serial)
 
 
 class Curve:
@@ -103,11 +112,13 @@ class Curve:
         Whether neighbouring rows may share noise.
     autocorrelation
         If so, the correlation of each residual with the one before; otherwise None.
+    why_no_band
+        If the series wanders like a random walk, the reason that it has no intervals. Otherwise "".
     binary
         Whether y is all 0s and 1s.
     """
 
-    def __init__(self, analysis: Analysis, *, chosen: bool) -> None:
+    def __init__(self, analysis: Analysis, *, chosen: bool, fades: bool) -> None:
         self._analysis, self._chosen, rows = analysis, chosen, analysis.rows
         self._rows, self._data = rows, rows.data
         self.x_name, self.y_name = rows.data.x_name, rows.data.y_name
@@ -117,6 +128,8 @@ class Curve:
         self.serial, self.binary = rows.serial, rows.binary
         self.coefficients = analysis.controls.by_name(rows.unit)
         self.autocorrelation = analysis.noise.autocorrelation() if rows.serial else None
+        adrift = rows.serial and not fades and wanders(analysis.bins, analysis.means)
+        self.why_no_band = summary.WANDERS.format(self.y_name) if adrift else ""
 
     def __repr__(self) -> str:
         return (
@@ -236,7 +249,7 @@ class Curve:
         """
         level = number_between(level, "level", 0, 1)
         slope = self._analysis.average_slope()
-        lower, upper = interval(slope, level, simultaneous=False)
+        lower, upper = np.array(interval(slope, level, simultaneous=False)) * self._trust()
         return Interval(slope.value.item(), lower.item(), upper.item(), level, "Average slope")
 
     def linearity(self) -> Linearity:
@@ -248,7 +261,8 @@ class Curve:
         >>> lib.smooth(crash["times"], crash["accel"]).linearity()
         A straight line is rejected (p ≤ 0.001): the curve bends more than noise explains.
         """
-        return Linearity(linearity.p_value(self._analysis.controls.y, self._analysis.noise))
+        p_value = linearity.p_value(self._analysis.controls.y, self._analysis.noise)
+        return Linearity(p_value * self._trust())
 
     def summary(self, level: float = 0.95) -> Summary:
         """The findings in plain words.
@@ -260,14 +274,17 @@ class Curve:
         '3,294 rows, with school from 3 to 16.'
         """
         typical = self._rows.points(np.array([5, 50, 95], np.int64) * self.n // 100)
-        return summary.summarise(
-            self._analysis,
-            self.band(np.unique(typical), level, extrapolate=True),
-            self.average_slope(level),
-            self.linearity(),
-            df=self.fit.df,
-            chosen=self._chosen,
-        )
+        with catch_warnings(action="ignore"):  # the summary itself says why there is no band
+            band = self.band(np.unique(typical), level, extrapolate=True)
+            return summary.summarise(
+                self._analysis,
+                band,
+                self.average_slope(level),
+                self.linearity(),
+                df=self.fit.df,
+                chosen=self._chosen,
+                why_no_band=self.why_no_band,
+            )
 
     def plot(
         self,
@@ -295,7 +312,7 @@ class Curve:
         return draw_curve(self._analysis, band, data=data, label=label, color=color, ax=ax)
 
     def why_missing(self, at: Values) -> list[str]:
-        """For each point, the reason that a band has no number there, or "" if it has one.
+        """For each point, the reason that the curve has no number there, or "" if it has one.
 
         Examples
         --------
@@ -318,9 +335,15 @@ class Curve:
         ]
         return [reasons[i] for i in np.select([np.isnan(positions), ~inside, far], [1, 2, 3])]
 
-    def _heights(self, points: Points) -> Estimates:
+    def _heights(self, points: Points, bias: Floats | None = None) -> Estimates:
         curve = self.fit.predict(points, extrapolate=True)
-        return self._analysis.heights(self._data.scale.to_floats(points), curve)
+        return self._analysis.heights(self._data.scale.to_floats(points), curve, bias)
+
+    def _trust(self) -> float:
+        """What to multiply an interval by: 1, or NaN, with a warning, if the series wanders."""
+        if self.why_no_band:
+            warn(f'{self.why_no_band} If you know that its noise fades, pass serial="fading".')
+        return np.nan if self.why_no_band else 1.0
 
     def _grid(self, *others: "Curve") -> Points:
         """Points for drawing, over the stretch where every curve has rows."""
@@ -360,6 +383,8 @@ class Curve:
         if known.any():
             distinct, place = np.unique(points[known], return_inverse=True)
             columns[:, known] = np.array(answer(distinct))[:, place]
+        for curve in self, *others:
+            columns[1:] *= curve._trust()
         estimate, lower, upper = columns
         return Band(
             x=points,

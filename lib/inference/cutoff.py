@@ -10,16 +10,15 @@ from lib._inputs.arrays import Floats, Values
 from lib._inputs.checks import number_between
 from lib.inference.analysis import Analysis, check_noisy
 from lib.inference.bins import BIN_COUNTS, Bins
+from lib.inference.carrying import FEWEST_VALUES, likely_miss
 from lib.inference.clusters import ClusterNoise
 from lib.inference.controls import hold_fixed
-from lib.inference.curve import Curve
+from lib.inference.curve import Curve, Serial, is_serial
 from lib.inference.margins import difference
 from lib.inference.results import Interval
 from lib.inference.rows import Rows, read_rows
 from lib.inference.span import smallest_span
 from lib.inference.windows import BinnedLoess, windows
-
-FEW_LEVELS = 10
 
 
 @dataclass(frozen=True, repr=False)
@@ -72,7 +71,7 @@ def jump(
     weights: Values = None,
     controls: Values = None,
     cluster: Values = None,
-    serial: bool | None = None,
+    serial: Serial = None,
     level: float = 0.95,
 ) -> Jump:
     """How far the mean of y steps up where x reaches `cutoff`: a regression discontinuity.
@@ -91,7 +90,7 @@ def jump(
     True
     """
     level = number_between(level, "level", 0, 1)
-    rows = read_rows(x, y, weights, controls, cluster, serial)
+    rows = read_rows(x, y, weights, controls, cluster, is_serial(serial))
     point = rows.data.scale.read(cutoff, "cutoff")
     at = rows.data.scale.to_floats(point)
     if len(at) != 1 or np.isnan(at[0]):
@@ -106,14 +105,15 @@ def jump(
         rows = _without_controls(rows, [rows.only(mask) for mask in masks])
 
     left, right = (
-        Curve(_analyse(rows.only(mask), at, span, name), chosen=span is None)
+        Curve(
+            _analyse(rows.only(mask), at, span, name), chosen=span is None, fades=serial == "fading"
+        )
         for mask, name in zip(masks, names, strict=True)
     )
     check_noisy(left._analysis, right._analysis)
     correlation = _correlation(left._analysis, right._analysis, at)
     before, after = (
-        side._analysis.at_the_end(at, side.fit.predict(point, extrapolate=True))
-        for side in (left, right)
+        side._heights(point, likely_miss(side._analysis, at)) for side in (left, right)
     )
     step = difference(after, before, level, False, correlation)
     estimate, lower, upper = (part.item() for part in step)
@@ -144,16 +144,18 @@ def _without_controls(rows: Rows, sides: list[Rows]) -> Rows:
 
 def _analyse(side: Rows, at: Floats, span: float | None, name: str) -> Analysis:
     analysis = Analysis(side, span)
-    if span is None:
-        # A parabola needs three values of x. If there are few in all, it must be carried a whole
-        # step past the last, and so it should use no more than it needs.
-        bins = analysis.bins
-        three_nearest = bins.count[np.argsort(np.abs(bins.x - at))[:3]].sum()
-        needed = ceil((three_nearest + 1) / len(side) * 1000) / 1000
-        if analysis.span < needed or len(bins) <= min(FEW_LEVELS, len(side) / 20):
-            analysis = Analysis(side, max(needed, ceil(smallest_span(bins) * 1000) / 1000))
+    bins = analysis.bins
+    if len(bins) < FEWEST_VALUES and np.abs(side.x - at).min() > 1e-6 * bins.extent:
+        raise ValueError(
+            f"A jump needs at least {FEWEST_VALUES} distinct values of {side.data.x_name} {name}, "
+            f"to show how the curve bends on its way there, but got {len(bins)}"
+        )
     if np.abs(side.x - at).min() > np.ptp(side.x) / 2:
         raise ValueError(f"The rows {name} are too far from it to show where their curve meets it")
+    three_nearest = bins.count[np.argsort(np.abs(bins.x - at))[:3]].sum()
+    for_a_parabola = ceil((three_nearest + 1) / len(side) * 1000) / 1000
+    if span is None and analysis.span < for_a_parabola:
+        return Analysis(side, for_a_parabola)
     return analysis
 
 

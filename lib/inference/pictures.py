@@ -26,7 +26,8 @@ def draw_curve(
     if analysis.controls.names:
         band = replace(band, y_name=f"{band.y_name}, with controls held fixed")
     kind = "simultaneous band" if band.simultaneous else "band"
-    label = f"{band.label}, with {band.level * 100:g}% {kind}" if label is None else label
+    has = "no band" if np.isnan(band.lower).all() else f"{band.level * 100:g}% {kind}"
+    label = f"{band.label}, with {has}" if label is None else label
     ax = plot_band(band, label=label, color=color, ax=ax)
     if data:
         held_fixed = rows.middle + analysis.controls.y * rows.unit

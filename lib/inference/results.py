@@ -1,7 +1,7 @@
 """The small results that a curve gives."""
 
 from dataclasses import dataclass
-from math import floor, log10
+from math import floor, isnan, log10
 from textwrap import fill
 from typing import Any
 
@@ -32,6 +32,10 @@ class Interval:
         return f"{self.label}: {self.in_words()}"
 
     def in_words(self, *, name_level: bool = True) -> str:
+        if isnan(self.lower):
+            return (
+                rounded(self.estimate, abs(self.estimate) / 10 or 1) + " (no interval)" * name_level
+            )
         estimate, lower, upper = (
             rounded(value, self.upper - self.lower)
             for value in (self.estimate, self.lower, self.upper)
@@ -48,12 +52,14 @@ class Linearity:
     ----------
     p_value
         How often a true line would leave as strong a pattern in its residuals. It comes from 999
-        seeded draws, so it is never below 0.001.
+        seeded draws, so it is never below 0.001. It is NaN for a series that wanders.
     """
 
     p_value: float
 
     def __repr__(self) -> str:
+        if isnan(self.p_value):
+            return "A straight line cannot be tested, since the series wanders like a random walk."
         p = "p ≤ 0.001" if self.p_value <= 0.001 else f"p = {self.p_value:.2g}"
         if self.p_value <= 0.05:
             return f"A straight line is rejected ({p}): the curve bends more than noise explains."

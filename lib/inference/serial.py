@@ -2,12 +2,13 @@
 
 A slow wave may be trend or noise, and the data seldom settle which. So every pairing of a trend's
 roughness with the noise's persistence is weighed by its likelihood (REML), and the doubt that
-remains goes into the degrees of freedom.
+remains goes into the degrees of freedom. Noise that never fades is beyond this: see `wanders`.
 """
 
 import numpy as np
 
 from lib._inputs.arrays import Floats
+from lib.inference.bins import Bins
 from lib.inference.controls import Controls
 from lib.inference.noise import FEWEST_FREEDOM, Noise, correlated_normals
 from lib.inference.windows import BinnedLoess
@@ -17,6 +18,8 @@ PERSISTENCE = np.array([0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.78, 0.85, 0.9, 0
 PRIOR = np.gradient(PERSISTENCE) * (1 - PERSISTENCE) ** 0.15 + 0.5 * (PERSISTENCE == 0)
 ROUGHNESS = np.geomspace(1e-2, 1e10, 28)
 BLOCKS = 20  # stretches of time that are taken as independent, for the controls' effects
+FADES = PERSISTENCE < 0.8  # the rivals of a random walk
+LEAST_ODDS = 4
 
 
 class SerialNoise(Noise):
@@ -24,16 +27,13 @@ class SerialNoise(Noise):
 
     def _covariance(self, curve: BinnedLoess, controls: Controls) -> Floats:
         bins = self.bins
-        gaps = np.diff(bins.x)
-        # Bins that are closer than usual still count as a step apart.
-        steps = np.maximum(np.rint(gaps / np.median(gaps) - 0.2), 1)
-        time = np.append(0, steps.cumsum())
+        time, times_per_bin = _clock(bins)
         lags = np.abs(time - time[:, None])
         # Means of several times are most alike where they touch, and fade faster beyond that.
-        times_per_bin = len(bins.rows) / self._rows_alike() / len(bins)
         lags += (1 - 1 / times_per_bin) / 2 * np.maximum(lags - 1, 0)
         scale = np.sqrt(self.spread * bins.variance)
-        likelihood, variance = _weigh(bins.x, bins.mean(controls.y), scale, steps)
+        table = _trend(bins.x, bins.mean(controls.y), scale)
+        likelihood, variance = _weigh(*_less_carried(table, time))
 
         belief = PRIOR[:, None] * np.exp(np.maximum(likelihood - likelihood.max(), -300))
         sizes = (belief * np.log(variance)).sum(axis=1) / belief.sum(axis=1)
@@ -55,8 +55,7 @@ class SerialNoise(Noise):
         return np.asarray(correlated_normals(self.covariance, count, rng) * size)
 
     def _rows_alike(self) -> float:
-        x = self.bins.rows.x
-        return len(x) / (1 + int(np.count_nonzero(np.diff(x))))
+        return len(self.bins.rows) / self.bins.values
 
     def freedom(self, weights: Floats) -> Floats:
         # A variance whose logarithm has the variance v is worth 2 / v degrees of freedom.
@@ -65,21 +64,53 @@ class SerialNoise(Noise):
         return np.asarray(np.maximum(2 / doubt, FEWEST_FREEDOM))
 
 
-def _weigh(x: Floats, y: Floats, scale: Floats, steps: Floats) -> tuple[Floats, Floats]:
-    """The log-likelihood and the noise's variance, by persistence (rows) and roughness (columns).
+def wanders(bins: Bins, means: Floats) -> bool:
+    """Whether a random walk explains the series clearly better than noise that fades.
 
-    The trend is a line plus cosine waves of random size, the quicker the smaller.
+    A walk has no level to return to, so nothing in it says where its mean lies.
     """
+    time, times_per_bin = _clock(bins)
+    table = _trend(bins.x, means, np.ones(len(bins)))
+    fading = _weigh(*_less_carried(table, time))[0][FADES]
+    evened_out = (1 - 1 / times_per_bin**2) / 6  # by taking the mean of a bin's times
+    root = np.linalg.cholesky(1 + np.minimum.outer(time, time) - evened_out * np.eye(len(time)))
+    steps = np.linalg.solve(root, table).astype(float)
+    walk = _weigh(steps[None], np.log(root.diagonal()).sum())[0]
+    best = max(walk.max(), fading.max())
+    rival = np.average(np.exp(fading - best).mean(axis=1), weights=PRIOR[FADES])
+    # A longer walk gives itself away more clearly, so more is asked of it.
+    return bool(np.exp(walk - best).mean() > max(LEAST_ODDS, len(bins) / 10) * rival)
+
+
+def _clock(bins: Bins) -> tuple[Floats, float]:
+    """Each bin's time, in steps, and how many times a bin holds."""
+    gaps = np.diff(bins.x)
+    steps = np.maximum(np.rint(gaps / np.median(gaps) - 0.2), 1)  # even if closer than usual
+    return np.append(0, steps.cumsum()), bins.values / len(bins)
+
+
+def _trend(x: Floats, y: Floats, scale: Floats) -> Floats:
+    """Columns for a line; for a bend and waves of random size, the quicker the smaller; and y."""
     t = (x - x[0]) / (x[-1] - x[0])
     k = np.arange(1, min(len(x) // 4, 120) + 1)
-    columns = np.column_stack([np.ones_like(t), t, np.cos(np.pi * np.outer(t, k)) / k**2])
-    columns /= np.linalg.norm(1 / scale)
-    table = np.column_stack([columns, y]) / scale[:, None]
+    columns = np.column_stack([np.ones_like(t), t, t**2, np.cos(np.pi * np.outer(t, k)) / k**2])
+    return np.column_stack([columns / np.linalg.norm(1 / scale), y]) / scale[:, None]
 
-    # Take from each bin what the one before it foretells. What is left is independent.
-    carried = (PERSISTENCE[:, None] ** np.append(np.inf, steps))[..., None]
+
+def _less_carried(table: Floats, time: Floats) -> tuple[Floats, Floats]:
+    """At each persistence, take from each bin what the one before it foretells."""
+    carried = (PERSISTENCE[:, None] ** np.diff(time, prepend=-np.inf))[..., None]
     fresh = np.sqrt(1 - carried**2)
-    table = (table - carried * np.roll(table, 1, axis=0)) / fresh
+    return (table - carried * np.roll(table, 1, axis=0)) / fresh, np.log(fresh).sum(axis=1)
+
+
+def _weigh(table: Floats, volume: Floats) -> tuple[Floats, Floats]:
+    """The log-likelihood and the noise's variance, by kind of noise (rows) and roughness (columns).
+
+    `table` holds `_trend` once for each kind, changed so that its noise is independent. `volume`
+    is the logarithm of how much that change stretched it.
+    """
+    freedom = table.shape[1] - 2
     line, sizes = np.linalg.qr(table[..., :2])
     rest = table[..., 2:] - line @ (line.mT @ table[..., 2:])
     gram = rest.mT @ rest
@@ -87,7 +118,7 @@ def _weigh(x: Floats, y: Floats, scale: Floats, steps: Floats) -> tuple[Floats, 
     signal = ROUGHNESS[:, None] * np.maximum(strength[:, None], 0)
     overlap = gram[:, -1:, :-1] @ directions
     squares = gram[:, -1:, -1] - (ROUGHNESS[:, None] * overlap**2 / (1 + signal)).sum(axis=2)
-    variance = np.maximum(squares, 1e-12 * gram[:, -1:, -1] + 1e-12) / (len(x) - 2)
-    volume = np.log(fresh).sum(axis=1) + np.log(np.abs(sizes[:, :1, 0] * sizes[:, 1:, 1]))
-    likelihood = -volume - (np.log1p(signal).sum(axis=2) + (len(x) - 2) * np.log(variance)) / 2
+    variance = np.maximum(squares, 1e-12 * gram[:, -1:, -1] + 1e-12) / freedom
+    volume = volume + np.log(np.abs(sizes[:, :1, 0] * sizes[:, 1:, 1]))
+    likelihood = -volume - (np.log1p(signal).sum(axis=2) + freedom * np.log(variance)) / 2
     return likelihood, variance

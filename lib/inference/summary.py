@@ -9,17 +9,29 @@ from lib.inference.analysis import Analysis
 from lib.inference.results import Interval, Linearity, Summary, rounded
 
 LISTED_CONTROLS = 6
+WANDERS = (
+    "{} wanders like a random walk, so its trend cannot be told from its noise. The curve "
+    "describes what happened, but has no band. For one, smooth the changes from each time to the "
+    "next."
+)
 
 
 def summarise(
-    analysis: Analysis, band: Band, slope: Interval, line: Linearity, *, df: float, chosen: bool
+    analysis: Analysis,
+    band: Band,
+    slope: Interval,
+    line: Linearity,
+    *,
+    df: float,
+    chosen: bool,
+    why_no_band: str,
 ) -> Summary:
     rows = analysis.rows
     effects = analysis.controls.by_name(rows.unit)
     findings = {
         "data": _data(analysis),
         "span": _span(analysis.span, df, chosen),
-        "noise": _noise(analysis),
+        "noise": why_no_band or _noise(analysis),
         "controls": _controls(effects),
         "curve": _heights(analysis, band),
         "slope": _slope(analysis, slope),
@@ -112,13 +124,11 @@ def _heights(analysis: Analysis, band: Band) -> str:
 def _slope(analysis: Analysis, slope: Interval) -> str:
     data = analysis.rows.data
     step = f"unit of {data.x_name}" if data.scale.kind == "numbers" else "day"
-    verdict = (
-        "On the whole it rises."
-        if slope.lower > 0
-        else "On the whole it falls."
-        if slope.upper < 0
-        else "That does not show an overall rise or fall."
-    )
+    verdict = "That does not show an overall rise or fall."
+    if slope.lower > 0 or slope.upper < 0:
+        verdict = f"On the whole it {'rises' if slope.lower > 0 else 'falls'}."
+    elif np.isnan(slope.lower):
+        verdict = "The mean of the changes would show whether that is more than chance."
     return f"Averaged over the rows, the curve changes by {slope.in_words()} per {step}. {verdict}"
 
 

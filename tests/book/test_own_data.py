@@ -44,7 +44,7 @@ def run(tmp_path):
 @pytest.mark.parametrize(
     "x, y, lines, noise",
     [
-        (DAYS, 25_000 + NOISE.cumsum(), {}, "lets neighbouring rows share"),
+        (DAYS, 25_000 + np.arange(200) / 2 + NOISE, {}, "lets neighbouring rows share"),
         (np.arange(1950, 2020), NOISE[:70], {}, "lets neighbouring rows share"),
         (X, X + NOISE, {"unit_name": "who"}, "lets rows with the same who share"),
         (X[:15], NOISE[:15], {}, "treats the rows as independent"),
@@ -57,6 +57,12 @@ def test_the_template_runs_on_another_file_and_drafts_its_conclusion(run, x, y, 
     assert_allclose(variables["curve"].fit.y, y)
     assert (variables["report"]["lower"] < variables["report"]["upper"]).all()
     assert noise in variables["draft"] and f"in {len(y)} rows" in variables["draft"]
+
+
+@pytest.mark.filterwarnings("ignore:what wanders")
+def test_the_draft_for_a_random_walk_says_why_it_has_no_band(run):
+    draft = run(DAYS, 25_000 + NOISE.cumsum())["draft"]
+    assert "wanders like a random walk" in draft and "nan" not in draft
 
 
 @pytest.mark.parametrize("y", [0.02 + NOISE / 1000, 7 + NOISE / 10_000, 1e7 * NOISE])

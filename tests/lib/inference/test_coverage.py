@@ -43,7 +43,7 @@ def series(rng):
 def panel(rng):
     x, unit = np.tile(np.linspace(0, 1, 30), 8), np.arange(240) // 30
     y = x + np.tile(0.4 * lingering(rng, 30), 8) + rng.normal(0, 0.2, 240)
-    return {"x": x, "y": y, "cluster": unit, "serial": True}, AT
+    return {"x": x, "y": y, "cluster": unit, "serial": "fading"}, AT
 
 
 def controlled(rng):
@@ -65,6 +65,7 @@ def holds(answer, truth):
     return (answer.lower <= truth) & (truth <= answer.upper)
 
 
+@pytest.mark.filterwarnings("ignore:y wanders")  # a band that is withheld counts as a miss
 @pytest.mark.parametrize(
     "world", [uneven, clustered, own_levels, series, panel, controlled, weighted, rare]
 )
@@ -113,7 +114,8 @@ def test_a_prediction_band_allows_for_noise_that_lingers():
     rng, x, held = np.random.default_rng(0), np.linspace(0, 1, 100), []
     for _ in range(SAMPLES):
         noise = np.convolve(rng.normal(size=159), 0.8 ** np.arange(60), "valid") * 0.6
-        band = lib.smooth(x, 3 * wave(x) + noise).prediction_band(AT, extrapolate=True)
+        curve = lib.smooth(x, 3 * wave(x) + noise, serial="fading")
+        band = curve.prediction_band(AT, extrapolate=True)
         held.append(holds(band, 3 * wave(AT) + rng.normal(size=(50, len(AT)))))
     assert 0.91 < np.mean(held) < 0.99
 
@@ -125,3 +127,44 @@ def test_noisy_rows_far_out_in_x_do_not_reject_a_line():
         y = x + (0.1 + 0.1 * x) * rng.normal(size=300)
         rejected.append(lib.smooth(x, y).linearity().p_value <= 0.05)
     assert np.mean(rejected) < 0.12
+
+
+@pytest.mark.parametrize("cutoff", [6, 5.5])
+@pytest.mark.parametrize("quirks", [0, 0.1])
+def test_more_rows_do_not_make_a_jump_in_whole_years_too_sure(cutoff, quirks):
+    rng, age, held = np.random.default_rng(0), np.arange(600) % 12, []
+    for _ in range(30):
+        mean = wave(np.arange(12) / 11) + rng.normal(0, quirks, 12)
+        y = mean[age] + (age >= cutoff) + rng.normal(0, 0.05, 600)  # as exact as 40,000 at 0.4
+        held.append(holds(lib.jump(age, y, cutoff), 1))
+    assert np.mean(held) > 0.85
+
+
+def test_a_jump_in_whole_years_sharpens_if_the_curve_is_straight():
+    age, noise = np.arange(600) % 12, np.random.default_rng(0).normal(0, 0.01, 600)
+    step = lib.jump(age, age + (age >= 6) + noise, 6)
+    assert 0.95 < step.lower < 1 < step.upper < 1.05
+
+
+@pytest.mark.filterwarnings("ignore:y wanders")
+@pytest.mark.parametrize("n", [150, 1000])
+def test_a_random_walk_seldom_gets_a_band_that_misses(n):
+    rng, missed = np.random.default_rng(0), []
+    for _ in range(30):
+        band = lib.smooth(np.arange(n), rng.normal(size=n).cumsum()).band()
+        missed.append((band.lower > 0) | (band.upper < 0))
+    assert np.mean(missed) < 0.12
+
+
+def test_noise_that_fades_keeps_its_band():
+    rng = np.random.default_rng(0)
+    assert sum(bool(lib.smooth(**series(rng)[0]).why_no_band) for _ in range(30)) <= 2
+    lake = lib.load_dataset("huron")
+    assert not lib.smooth(lake["year"], lake["level"]).why_no_band
+
+
+def test_exact_readings_at_even_steps_get_a_narrow_band():
+    x = np.linspace(0, 1, 40)
+    curve = lib.smooth(x, np.sin(4 * x) + np.random.default_rng(0).normal(0, 0.001, 40))
+    band = curve.band(AT, simultaneous=True)
+    assert holds(band, np.sin(4 * AT)).all() and band.width.max() < 0.02

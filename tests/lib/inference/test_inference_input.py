@@ -273,3 +273,27 @@ def test_no_band_rests_on_a_single_cluster():
     curve = lib.smooth(x, y, span=0.3, cluster=np.where(x > 6, 99, np.arange(400) % 20))
     with pytest.warns(UserWarning, match="rows of enough clusters"):
         assert np.isnan(curve.band([2, 9]).width).tolist() == [False, True]
+
+
+def test_a_jump_needs_five_values_to_be_carried_to_the_cutoff():
+    grade = np.arange(200) % 9
+    with pytest.raises(ValueError, match=r"5 distinct values of x below the cutoff \(4\)"):
+        lib.jump(grade, Y, 4)
+    assert np.isfinite(lib.jump(grade, Y, 5).lower)  # four above, but one is on the cutoff
+
+
+def test_a_random_walk_has_a_curve_and_the_reason_for_no_intervals():
+    day, price = np.arange(600), pd.Series(np.random.default_rng(0).normal(size=600).cumsum())
+    curve, vouched = (lib.smooth(day, price.rename("price"), serial=s) for s in (None, "fading"))
+    assert np.isfinite(vouched.band([300]).width[0]) and not vouched.why_no_band
+    for answer in curve.band, curve.slope, curve.prediction_band, curve.average_slope:
+        with pytest.warns(UserWarning, match="price wanders like a random walk"):
+            found = answer()
+        assert np.isfinite(found.estimate).any() and np.isnan([found.lower, found.upper]).all()
+    with pytest.warns(UserWarning, match="wanders"):
+        assert np.isnan(vouched.minus(curve, [300], extrapolate=True).width[0])
+        assert np.isnan(curve.linearity().p_value)
+        assert curve.plot().get_legend_handles_labels()[1][0].endswith("no band")
+    plt.close("all")
+    summary = curve.summary()
+    assert summary.findings["noise"] == curve.why_no_band and "nan" not in str(summary)

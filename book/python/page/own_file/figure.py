@@ -53,10 +53,12 @@ class Drawing:
         curves, slopes, edges = [], [], []
         for group, fit in analysis.fits.items():
             colour, name = self.colours[group], analysis.label(group)[:40]
-            curves += _curve(fit.band, colour, name or "Curve", "" if name else "95% band")
-            slopes += _curve(fit.slope, colour, name or "Slope", "" if name else "95% band")
-            edges += [fit.slope.lower, fit.slope.upper]
-        title = "The curve and its 95% band" if curves else "The rows"
+            shade = "" if name or fit.curve.why_no_band else "95% band"
+            curves += _curve(fit.band, colour, name or "Curve", shade)
+            slopes += _curve(fit.slope, colour, name or "Slope", shade)
+            edges += [fit.slope.estimate, fit.slope.lower, fit.slope.upper]
+        banded = any(not fit.curve.why_no_band for fit in analysis.fits.values())
+        title = "The curve and its 95% band" if banded else "The curve" if curves else "The rows"
         main = Panel(title, self.x, self.y, self.dots + curves)
         unit = "day" if self.x.dated else "unit of x"
         rise = Axis.around(f"Rise per {unit}", [0], *edges)
@@ -100,5 +102,8 @@ def _words(analysis: Analysis) -> dict[str, str]:
     else:
         span = f"You set the span to {analysis.span:g}. The band allows for noise, not for bias."
     gaps = " No curve is drawn where the rows are too sparse to support one." * analysis.has_gaps()
+    for group, fit in analysis.fits.items():
+        if reason := fit.curve.why_no_band:
+            gaps += f" {reason}" if group is None else f" For {analysis.label(group)}, {reason}"
     detail = f"{analysis.rows_left_out()} {span if spans else ''}{gaps}".strip()
     return {"headline": analysis.rows_used(), "detail": detail}
