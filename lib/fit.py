@@ -126,10 +126,13 @@ class Fit:
         near = model.neighbourhood(data.x, target) * ~np.isnan(target)
         if not (own * near).any():
             own = data.weights
-        shares = model.smoother_weights(data.x, target, own)
-        degree = np.clip(len(np.unique(data.x[own * near > 0])) - 1, 0, model.degree)
-        weights = data.spread(own * near, 0), data.spread(shares, 0)
-        return LocalFit(model.radius(data.x, target), int(degree), *weights, data)
+        shares = model.shares(data.x, target, own)
+        weights = own * near
+        degree = np.clip(len(np.unique(data.x[weights > 0])) - 1, 0, model.degree)
+        if type(model).neighbourhood is Smoother.neighbourhood:
+            weights, degree = shares, 0  # all that is known of this model: it is a weighted mean
+        columns = data.spread(weights, 0), data.spread(shares, 0)
+        return LocalFit(model.radius(data.x, target), int(degree), *columns, data)
 
     def grid(self, points: int = 100) -> Points:
         """Points for drawing the curve.

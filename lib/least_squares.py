@@ -11,6 +11,8 @@ def least_squares(x: Floats, weights: Floats, degree: int, at: float) -> Floats:
     With uncorrelated terms, a regression is a sum of one-term regressions. For a line this is the
     familiar ``1/n + (x - mean) * (at - mean) / sum((x - mean)**2)``. With no weight it is NaN.
     """
+    if (weights < 0).any():
+        raise ValueError("a row's weight is negative; give the rows that are too far away 0")
     if not weights.any():
         return np.full(len(x), np.nan)
     terms = uncorrelated_terms(np.append(x, at), np.append(weights, 0), degree)

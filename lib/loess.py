@@ -123,3 +123,4 @@ class Loess(Model):
                 f"{self.degree} needs {needed}: the smallest span that works is "
                 f"{ceil((needed - 1e-6) / n * digits) / digits:g}"
             )
+        whole_number(self.neighbours(n), "the number of neighbours", needed, n)

@@ -34,6 +34,16 @@ class Smoother(ABC):
         """How far the neighbourhood reaches from x0."""
         return np.inf
 
+    def shares(self, x: Floats, x0: float, weights: Floats) -> Floats:
+        """`smoother_weights`, checked, since a reader may have written it."""
+        shares = self.smoother_weights(x, x0, weights)
+        if np.shape(shares) != x.shape:
+            raise ValueError(
+                f"{self.label}: smoother_weights must return a number for each of the "
+                f"{len(x):,} rows, but gave {'None' if shares is None else np.shape(shares)}"
+            )
+        return np.asarray(shares, dtype=float)
+
     def by_definition(self, samples: Samples, x0: Floats, noise: Floats | None) -> Estimate:
         """Fit each sample at each target in its line of x0, one at a time."""
         data, x0 = samples.data, np.broadcast_to(x0, (len(samples), x0.shape[1]))
@@ -42,7 +52,7 @@ class Smoother(ABC):
             x, y = data.x[rows], data.y[rows]
             x.flags.writeable = weights.flags.writeable = False  # the next target needs them too
             for j in progress(range(x0.shape[1]), "Fitting"):
-                shares = self.smoother_weights(x, x0[i, j], weights)
+                shares = self.shares(x, x0[i, j], weights)
                 value[i, j] = shares @ y
                 own = x == x0[i, j]
                 leverage[i, j] = shares[own].sum() / (weights[own].sum() or 1)

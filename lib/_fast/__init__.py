@@ -47,8 +47,8 @@ STANDS_FOR = {
     "Loess.neighbourhood": 2034319051,
     "Loess.radius": 3309808058,
     "Loess.smoother_weights": 3465274133,
-    "Smoother.by_definition": 3141992824,
-    "least_squares": 1818225658,
+    "Smoother.by_definition": 2734268750,
+    "least_squares": 3366555017,
     "uncorrelated_terms": 109782924,
     "weigh": 616372348,
 }

@@ -95,9 +95,8 @@ def _from_objects(array: Points, name: str, advice: str) -> Points:
     if len(kinds) > 1 or "other" in kinds:
         wrong = "other" if "other" in kinds else min(kinds)
         position = next(i for i in np.flatnonzero(present) if _kind(type(array[i])) == wrong)
-        raise ValueError(
-            f"{name} must hold numbers, but position {position} holds {array[position]!r}. {advice}"
-        )
+        found = f"position {position} holds {array[position]!r:.80}"
+        raise ValueError(f"{name} must hold numbers, but {found}. {advice}")
     if kinds & {"date", "duration"}:
         times = np.array([_numpy_time(item) for item in array[present]])
         column = np.full(len(array), "NaT", times.dtype)

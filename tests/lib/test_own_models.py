@@ -145,3 +145,46 @@ def test_a_subclass_never_changes_its_data_twice():
 def test_bad_requests_are_named(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+def with_shares(shares):
+    class Own(lib.Model):
+        def smoother_weights(self, x, x0, weights):
+            return shares(x, x0)
+
+    return Own()
+
+
+def test_a_model_with_only_smoother_weights_has_the_local_mean_that_it_predicts():
+    def bell(x, x0):
+        weights = np.exp(-((x - x0) ** 2))
+        return list(weights / weights.sum())
+
+    fit = with_shares(bell).fit(X, Y)
+    mean = np.average(Y, weights=np.exp(-((X - 3) ** 2)))
+    assert_allclose([*fit.predict(3), *fit.local(3).predict([2, 3])], mean)
+    assert fit.standard_error(3) > 0
+
+
+class Negative(lib.Loess):
+    def neighbourhood(self, x, x0):
+        return 1 - np.abs(x - x0)
+
+
+class TooMany(lib.Loess):
+    def neighbours(self, n):
+        return 500
+
+
+@pytest.mark.parametrize(
+    "model, message",
+    [
+        (with_shares(lambda x, x0: None), "each of the 60 rows, but gave None"),
+        (with_shares(lambda x, x0: np.ones(3) / 3), r"each of the 60 rows, but gave \(3,\)"),
+        (Negative(), "weight is negative"),
+        (TooMany(), "neighbours must be a whole number from 3 to 60, got 500"),
+    ],
+)
+def test_a_slip_in_an_overridden_step_is_named(model, message):
+    with pytest.raises(ValueError, match=message):
+        model.fit(X, Y).predict(3)
