@@ -17,6 +17,11 @@ from lib.tables.options import Options, TableError
 
 Array = NDArray[Any]
 Ways = dict[str, Callable[[str], float]]  # by the decimal mark or date format that asks for each
+DATES_LIKE_NUMBERS = {
+    "%m.%Y": ("a month", r"(0?[1-9]|1[0-2])\.(19|20)\d\d"),
+    "%Y%m": ("a month", r"(18|19|20)\d\d(0[1-9]|1[0-2])"),
+    "%Y%m%d": ("a date", r"(18|19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])"),
+}
 
 
 class Column:
@@ -111,9 +116,10 @@ class Column:
         if self._all(r"\d{4}[-/]\d\d") and all(map(values.is_fiscal_year, self.cells)):
             raise self._doubt("date", cell, "looks like a fiscal year. Keep only its first year")
         fixes: dict[str, Any] = {"a number": {"decimal": "," if "," in cell else "."}}
-        if not self.decimal and self._all(r"(0?[1-9]|1[0-2])\.(19|20)\d\d"):
-            fixes = {"a month": {"date_format": {self.name: "%m.%Y"}}} | fixes
-            raise self._doubt("date", cell, "could be a month or a number", fixes)
+        for spelling, (kind, pattern) in DATES_LIKE_NUMBERS.items():
+            if not self.decimal and self._all(pattern):
+                fixes = {kind: {"date_format": {self.name: spelling}}} | fixes
+                raise self._doubt("date", self.cells[0], f"could be {kind} or a number", fixes)
         if not self.decimal and commas and "," in cell and self._all(r"\d\d?(,[1-9]\d?)?"):
             raise self._doubt("decimal", cell, "could be a list or a number", fixes)
 

@@ -43,7 +43,7 @@ def find_table(rows: Rows, options: Options) -> tuple[dict[str, list[str]], list
             _check_totals(body, keep)
     names = _names(header)
     if set(map(len, body.values())) - {len(names)}:
-        body = _even(body, names)
+        body = _even(body, names, keep)
     cells = list(chain.from_iterable(body.values()))
     columns = [(name, cells[i :: len(names)]) for i, name in enumerate(names)]
     table = {name or f"column {i}": c for i, (name, c) in enumerate(columns, 1) if name or any(c)}
@@ -60,6 +60,9 @@ def _find_header(rows: Rows) -> int:
     row = top[number := next((n for n in named if not any(top[n][width:])), min(top))]
     below = next((top[n] for n in top if n > number), ())
     if {"number", "date"} & set(map(_kind, row)) and (not _years(row) or _years(below)):
+        above = top.get(number - 1, ())
+        if len(above) > width and set(map(_kind, above)) == {"word"}:
+            return number - 1  # most rows leave off their last cells
         fixes: Any = {
             "it is the names": {"header_row": number},
             "there are none": {"header_row": 0},
@@ -94,15 +97,22 @@ def _footnotes(body: Rows) -> list[int]:
     return []
 
 
-def _even(body: Rows, names: list[str]) -> Rows:
-    """The rows at the header's width. Only cells with no name above them may be absent."""
+def _even(body: Rows, names: list[str], keep: Collection[int]) -> Rows:
+    """The rows at the header's width. To keep one short row is to say that all end in gaps."""
     width, named = len(names), max((i + 1 for i, name in enumerate(names) if name), default=1)
-    if odd := [n for n, row in body.items() if len(row) < named or any(row[width:])]:
+    long = [n for n, row in body.items() if any(row[width:])]
+    short = [n for n, row in body.items() if len(row) < named]
+    if odd := sorted(long + (short if set(keep).isdisjoint(short) else [])):
         row = body[odd[0]]
+        fixes: Any = {}
+        if len(odd) <= min(20, len(body) / 2):
+            fixes["leave such rows out"] = {"skip_rows": odd}
+        elif ";" in "".join(row):
+            fixes["semicolons split it"] = {"separator": ";"}
+        if not long:
+            fixes["short rows end in empty cells"] = {"keep_rows": short[:1]}
         problem = f"{_show(odd[0], row)} has {len(row)} cells where the header has {width}"
-        if len(odd) > min(20, len(body) / 2):
-            raise TableError("row", problem, {"semicolons split it": {"separator": ";"}})
-        raise TableError("row", problem, {"leave such rows out": {"skip_rows": odd}})
+        raise TableError("row", problem, fixes)
     return {n: (row + ("",) * width)[:width] for n, row in body.items()}
 
 

@@ -126,6 +126,9 @@ DOUBTFUL_COLUMNS = [
     (column("1,2", "3", separator=","), {"decimal": ","}, [1.2, 3]),
     (column("10.2020", "11.2020"), {"decimal": "."}, [10.202, 11.202]),
     (column("10.2020"), {"date_format": {"x": "%m.%Y"}}, [dt.datetime(2020, 10, 1)]),
+    (column("19580329"), {"date_format": {"x": "%Y%m%d"}}, [dt.datetime(1958, 3, 29)]),
+    (column("192612"), {"date_format": {"x": "%Y%m"}}, [dt.datetime(1926, 12, 1)]),
+    (column("192612"), {"decimal": "."}, [192612]),
     (column("01.02.2024"), {"date_format": {"x": "%d.%m.%Y"}}, [dt.datetime(2024, 2, 1)]),
     (column("1/31/24"), {"date_format": {"x": "%m/%d/%y"}}, [dt.datetime(2024, 1, 31)]),
     (column("Jan-24"), {"date_format": {"x": "%b-%y"}}, [dt.datetime(2024, 1, 1)]),
@@ -169,6 +172,7 @@ DOUBTFUL_FILES = [
     ("who,x\nAll,9\nTotal Recall,1\n", "row", {"keep_rows": [3]}, [9, 1]),
     ("who,x\nTOTAL,3\nA,1\nB,1\nC,0\nD,1\n", "row", {"skip_rows": [2]}, [1, 1, 0, 1]),
     ("x,y\n1,2\n3,4\n5,6,7\n", "row", {"skip_rows": [4]}, [1, 3]),
+    ("x,y,z\n1,2\n3,4\n5,6,7\n8,9\n", "row", {"keep_rows": [2]}, [1, 3, 5, 8]),
     ({"A": [["x"], [1]], "B": [["x"], [2]]}, "sheet", {"sheet": "B"}, [2]),
 ]
 
