@@ -1,8 +1,9 @@
 """Measure `lib.smooth` and `lib.jump` beside R's mgcv, and print Markdown tables.
 
-``python run.py bench inference speed`` takes about a minute. ``bands``, ``questions`` and ``jumps``
-simulate, for minutes; add a number for fewer samples, or words to keep only the worlds whose names
-hold one. A figure that misses its goal is in bold. It needs R with mgcv (Debian's r-cran-mgcv).
+``python run.py bench inference speed`` takes about a minute. ``bands``, ``questions``, ``jumps``
+and ``walks`` simulate, for minutes; add a number for fewer samples, or words to keep only the
+worlds whose names hold one. A figure that misses its goal is in bold. It needs R with mgcv
+(Debian's r-cran-mgcv).
 """
 
 import os
@@ -21,7 +22,7 @@ os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1")  # every progra
 
 import numpy as np
 import pandas as pd
-from inference_worlds import FEW_VALUES, HELD_OUT, TUNING, wave
+from inference_worlds import FEW_VALUES, HELD_OUT, TUNING, WANDERING, wave
 
 import lib
 
@@ -102,7 +103,7 @@ def bands(world, n, samples):
     return [
         percent(trial.share("point"), 93, 98),
         percent(np.nanmean(points, axis=0).min(), 88),
-        percent(np.mean(np.nanmin(trial.scores["whole"], axis=1)), 90),
+        percent(np.nanmean(np.nanmin(trial.scores["whole"], axis=1)), 90),
         *(percent(trial.share(name), 92, 98) for name in ("slope", "average", "new")),
         percent(np.isnan(points).mean()),
         *peer,
@@ -124,12 +125,14 @@ def questions(world, n, samples):
     for _ in range(samples):
         curved, flat = (lib.smooth(**trial.draw(mean)[1]) for mean in (world.curve, straight))
         trial.scores["power"].append(curved.linearity().p_value <= 0.05)
-        trial.scores["size"].append(flat.linearity().p_value <= 0.05)
+        if not flat.why_no_band:
+            trial.scores["size"].append(flat.linearity().p_value <= 0.05)
         gap = world.curve(trial.at) - straight(trial.at)
         trial.keep("gap", curved.minus(flat, trial.shown), gap)
 
-        step = lib.jump(**trial.draw(stepped)[1], cutoff=world.shown(cutoff, n))
-        trial.keep("jump", step, size)
+        with suppress(ValueError):  # too few values of x came up on one side
+            step = lib.jump(**trial.draw(stepped)[1], cutoff=world.shown(cutoff, n))
+            trial.keep("jump", step, size)
 
         drawn = {}
 
@@ -169,6 +172,23 @@ def jumps(samples):
             share, width = np.mean(held, axis=0)
             cells.append(f"{percent(share, 92, 98)} ({width:.2f})")
         row(name, ceil(cutoff), *cells)
+
+
+def walks(samples):
+    """How often a series gets no band, and how often it gets one that misses."""
+    sizes = 30, 100, 300, 3000
+    heading("No band / a band that misses", *(f"{n:,} rows" for n in sizes))
+    for world in WANDERING:
+        cells = []
+        for n in sizes:
+            trial = Trial(world, n)
+            for _ in range(samples):
+                curve = lib.smooth(**trial.draw(world.curve)[1])
+                trial.scores["refused"].append(bool(curve.why_no_band))
+                trial.keep("point", curve.band(trial.shown), world.curve(trial.at))
+            missed = np.mean(np.equal(trial.scores["point"], 0))
+            cells.append(f"{100 * trial.share('refused'):.0f} / {100 * missed:.0f}")
+        row(world.name, *cells)
 
 
 MILLION = """
@@ -225,7 +245,7 @@ COLUMNS = {
 
 def main(words):
     warnings.simplefilter("ignore")  # points with no answer are counted instead
-    parts = {"speed", "bands", "questions", "jumps"}
+    parts = {"speed", "bands", "questions", "jumps", "walks"}
     wanted = parts & set(words) or parts
     samples = next((int(word) for word in words if word.isdigit()), SAMPLES)
     names = [word for word in words if word not in parts and not word.isdigit()] or [""]
@@ -233,6 +253,8 @@ def main(words):
         speed()
     if "jumps" in wanted:
         jumps(samples)
+    if "walks" in wanted:
+        walks(samples)
     for measure in (measure for measure in COLUMNS if measure.__name__ in wanted):
         for title, worlds in ("Tuning", TUNING), ("Held-out", HELD_OUT):
             heading(f"{title} world", "Rows", *COLUMNS[measure].split(", "))

@@ -198,6 +198,15 @@ HELD_OUT = [
     ),
     World("10 clusters", np.cos, shared(0.4, 0.3), rows=(200,), units=units(10, 1), x_shared=0.3),
     World("50 clusters, own slopes", bump, own_slopes, rows=(600,), units=units(50, 2.5)),
+    World(
+        "25 clusters, sparse tail",
+        np.sqrt,
+        shared(0.3, 0.1),
+        lambda rng, n: rng.gamma(2, 0.2, n),
+        rows=(250,),
+        units=units(25),
+        x_shared=0.9,
+    ),
 ]
 
 
@@ -229,3 +238,29 @@ FEW_VALUES = {
         8,
     ),
 }
+
+
+def walk(steps):
+    return lambda rng, x, unit: steps(rng, x, unit).cumsum()
+
+
+def walk_and_fresh(rng, x, unit):
+    return rng.normal(size=len(x)).cumsum() + rng.normal(size=len(x))
+
+
+WANDERING = [
+    World(name, curve, noise, even, clock="years", serial=True)
+    for name, curve, noise in [
+        ("random walk", lambda x: 0 * x, walk(normal(1))),
+        ("AR 0.95", lambda x: 0 * x, ar1(1, 0.95)),
+        ("AR 0.8", lambda x: 0 * x, ar1(1, 0.8)),
+        ("wave, AR 0.8", wave, ar1(0.3, 0.8)),
+        ("wave, AR 0.5", wave, ar1(0.3, 0.5)),
+        ("wave, AR 0", wave, ar1(0.3, 0)),
+        ("held out: walk with drift and heavy tails", line, walk(heavy)),
+        ("held out: walk whose steps grow", line, walk(normal(lambda x: 0.5 + x))),
+        ("held out: walk whose steps linger", line, walk(ar1(1, 0.3))),
+        ("held out: walk plus fresh noise", line, walk_and_fresh),
+        ("held out: growth, AR 0.7", lambda x: exp(1.5 * x), ar1(0.5, 0.7)),
+    ]
+]

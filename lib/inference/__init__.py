@@ -11,7 +11,7 @@ In the order in which they are used:
     span       choosing the span
     analysis   those steps in order, and the standard errors that follow
     margins    from standard errors to intervals (`student`, for the t distribution)
-    curve      `smooth` and its answers (`linearity`, `prediction`, `summary`, `results`,
-               `pictures`)
+    curve      `smooth` and its answers (`support`, `linearity`, `prediction`, `summary`,
+               `results`, `pictures`)
     cutoff     `jump` (`carrying`, for the error in reaching the cutoff)
 """

@@ -112,9 +112,10 @@ class Analysis:
     def _sums(self, weights: Floats) -> Floats:
         """The first four parts of `Estimates`, for weighted sums of the bins' means."""
         spread = weights @ self.noise.covariance
-        error = np.sqrt(np.maximum(np.vecdot(spread, weights), 1e-30))
-        likeness = np.ones_like(error)
-        likeness[1:] = np.vecdot(spread[1:], weights[:-1]) / (error[1:] * error[:-1])
+        size = np.sqrt(np.maximum(np.vecdot(spread, weights), 1e-30))
+        likeness = np.ones_like(size)
+        likeness[1:] = np.vecdot(spread[1:], weights[:-1]) / (size[1:] * size[:-1])
+        error = np.sqrt(np.maximum(self.noise.variance(weights), 1e-30))
         unit = self.rows.unit
         value, freedom = weights @ self.means * unit, self.noise.freedom(weights)
         return np.array([value, error * unit, freedom, likeness])

@@ -6,10 +6,10 @@ from warnings import catch_warnings
 
 import numpy as np
 
-from lib._inputs.arrays import Floats, Mask, Points, Values
+from lib._inputs.arrays import Floats, Points, Values
 from lib._inputs.checks import number_between, one_of, warn
 from lib.band import Band
-from lib.inference import linearity, prediction, summary
+from lib.inference import linearity, prediction, summary, support
 from lib.inference.analysis import Analysis, check_noisy
 from lib.inference.margins import Estimates, difference, interval
 from lib.inference.results import Interval, Linearity, Summary
@@ -35,6 +35,7 @@ def smooth(
 
     Give the options once, and every answer allows for them. The same call always gives the same
     numbers. If y is all 0s and 1s, the curve is a chance, and its band stays within 0 and 1.
+    If y is never negative, nor is the band.
 
     Parameters
     ----------
@@ -155,8 +156,9 @@ class Curve:
         """
 
         def answer(points: Points) -> tuple[Floats, ...]:
-            heights = self._heights(points)
-            return heights.value, *interval(heights, level, simultaneous)
+            heights, positions = self._heights(points), self._data.scale.to_floats(points)
+            edges = interval(heights, level, simultaneous)
+            return support.keep_sign(self._rows, positions, heights.value, *edges)
 
         return self._band(answer, at, level, simultaneous, extrapolate, self.y_name)
 
@@ -229,9 +231,9 @@ class Curve:
             raise ValueError(f"A new {self.y_name} is 0 or 1. Use .band() for the chance of a 1")
 
         def answer(points: Points) -> tuple[Floats, ...]:
-            heights = self._heights(points)
-            positions = self._data.scale.to_floats(points)
-            return heights.value, *prediction.edges(self._analysis, positions, heights, level)
+            heights, positions = self._heights(points), self._data.scale.to_floats(points)
+            edges = prediction.edges(self._analysis, positions, heights, level)
+            return support.keep_sign(self._rows, positions, heights.value, *edges)
 
         return self._band(answer, at, level, False, extrapolate, self.y_name, label="One new row")
 
@@ -320,20 +322,8 @@ class Curve:
         >>> lib.smooth(wages["school"], wages["wage"]).why_missing([12, 20])
         ['', 'outside the observed range of school (3 to 16)']
         """
-        positions, x = self._data.scale.to_floats(self._data.scale.read(at)), self._rows.x
-        slack = 1e-12 * (x[-1] - x[0])
-        inside = (positions >= x[0] - slack) & (positions <= x[-1] + slack)
-        far: Mask = np.zeros_like(inside)
-        far[inside] = self._analysis.too_far(positions[inside])
-        ends = " to ".join(map(self._data.scale.describe, x[[0, -1]]))
-        support = "the rows of enough clusters" if self.clusters else "the rows"
-        reasons = [
-            "",
-            "missing",
-            f"outside the observed range of {self.x_name} ({ends})",
-            f"too far from {support} for the curve to be trusted",
-        ]
-        return [reasons[i] for i in np.select([np.isnan(positions), ~inside, far], [1, 2, 3])]
+        scale = self._data.scale
+        return support.why_missing(self._analysis, scale.to_floats(scale.read(at)))
 
     def _heights(self, points: Points, bias: Floats | None = None) -> Estimates:
         curve = self.fit.predict(points, extrapolate=True)
@@ -346,15 +336,8 @@ class Curve:
         return np.nan if self.why_no_band else 1.0
 
     def _grid(self, *others: "Curve") -> Points:
-        """Points for drawing, over the stretch where every curve has rows."""
-        points = self.fit.grid(GRID_POINTS)
-        for curve in self, *others:
-            low, high = curve._rows.limits
-            positions, slack = curve._data.scale.to_floats(points), 1e-9 * (high - low)
-            points = points[(positions >= low - slack) & (positions <= high + slack)]
-        if len(points) == 0:
-            raise ValueError(f"The two groups have no stretch of {self.x_name} in common")
-        return points
+        groups = (curve._rows for curve in (self, *others))
+        return support.in_common(self.fit.grid(GRID_POINTS), *groups)
 
     def _band(
         self,

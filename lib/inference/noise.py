@@ -41,6 +41,10 @@ class Noise:
             covariance += means.T @ (scaled.T @ scaled) @ means
         return covariance
 
+    def variance(self, weights: Floats) -> Floats:
+        """Of each weighted sum of bins."""
+        return np.asarray(np.vecdot(weights @ self.covariance, weights))
+
     def hidden(self, weights: Floats) -> Mask:
         """Which weighted sums of bins have noise that the residuals cannot show."""
         return np.zeros(len(weights), bool)

@@ -21,10 +21,7 @@ def edges(analysis: Analysis, at: Floats, heights: Estimates, level: float) -> F
     size = np.hypot(spread, error)
     if type(noise) is not Noise:  # shared noise also hides in the curve, out of the residuals
         size = np.hypot(size, error)
-    band = heights.value + np.outer(standard_misses(noise, level), size)
-    if analysis.rows.data.y.min() >= 0 and not analysis.controls.names:  # such as a count or a wage
-        band[0, band[1] > 0] = np.maximum(band[0, band[1] > 0], 0)
-    return np.asarray(band)
+    return np.asarray(heights.value + np.outer(standard_misses(noise, level), size))
 
 
 def standard_misses(noise: Noise, level: float) -> Floats:

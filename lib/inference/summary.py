@@ -1,6 +1,6 @@
 """A curve's findings in plain words."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from lib.inference.analysis import Analysis
 from lib.inference.results import Interval, Linearity, Summary, rounded
 
 LISTED_CONTROLS = 6
+YEAR = 365.25
 WANDERS = (
     "{} wanders like a random walk, so its trend cannot be told from its noise. The curve "
     "describes what happened, but has no band. For one, smooth the changes from each time to the "
@@ -57,7 +58,10 @@ def _where(analysis: Analysis, position: float) -> str:
     """A value of x, without digits that a reader has no use for."""
     rows = analysis.rows
     if rows.data.scale.origin is None:
-        position = round(position, 3 - int(np.floor(np.log10(np.ptp(rows.x)))))
+        finest = float(np.ptp(rows.x)) / 1000
+        if abs(position) > finest / 1000:  # a small value keeps two figures, unless it is all but 0
+            finest = min(finest, abs(position) / 10)
+        position = round(position, max(0, -int(np.floor(np.log10(finest)))))
     return rows.data.scale.describe(position)
 
 
@@ -109,6 +113,8 @@ def _controls(effects: dict[str, float]) -> str:
 
 def _heights(analysis: Analysis, band: Band) -> str:
     what = f"chance that {band.y_name} is 1" if analysis.rows.binary else f"mean of {band.y_name}"
+    if np.isnan(band.lower).all():  # a walk has no mean to speak of
+        what = f"curve for {band.y_name}"
     places = [_where(analysis, at) for at in analysis.rows.data.scale.to_floats(band.x)]
     values = [
         Interval(estimate, lower, upper, band.level, "").in_words(name_level=i == 0)
@@ -124,6 +130,9 @@ def _heights(analysis: Analysis, band: Band) -> str:
 def _slope(analysis: Analysis, slope: Interval) -> str:
     data = analysis.rows.data
     step = f"unit of {data.x_name}" if data.scale.kind == "numbers" else "day"
+    if step == "day" and np.ptp(analysis.rows.x) > 2 * YEAR:
+        estimate, lower, upper = YEAR * np.array([slope.estimate, slope.lower, slope.upper])
+        step, slope = "year", replace(slope, estimate=estimate, lower=lower, upper=upper)
     verdict = "That does not show an overall rise or fall."
     if slope.lower > 0 or slope.upper < 0:
         verdict = f"On the whole it {'rises' if slope.lower > 0 else 'falls'}."
@@ -144,6 +153,11 @@ def _cautions(analysis: Analysis) -> list[str]:
     if rows.cluster is None and not rows.serial:
         cautions.append(
             "If rows repeat a person, firm or place, the band needs to know: name the cluster."
+        )
+    if rows.x[0] > 0 and np.median(rows.x) - rows.x[0] < np.ptp(rows.x) / 50:
+        cautions.append(
+            f"Half of the rows crowd into the lowest fiftieth of the range of {x}, and the rest "
+            "are too sparse to show much. Smooth against its logarithm."
         )
     if squares.max() > max(0.25, 15 / len(rows)) * squares.sum():
         cautions.append(

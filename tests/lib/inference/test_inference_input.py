@@ -297,3 +297,34 @@ def test_a_random_walk_has_a_curve_and_the_reason_for_no_intervals():
     plt.close("all")
     summary = curve.summary()
     assert summary.findings["noise"] == curve.why_no_band and "nan" not in str(summary)
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_band_does_not_cross_zero_if_y_never_does(sign):
+    count = sign * np.random.default_rng(0).poisson(30 * np.maximum(X - 0.5, 0))
+    curve = lib.smooth(X, count, span=0.6)
+    assert (sign * curve.fit.fitted).min() < 0
+    for band in curve.band(), curve.band(simultaneous=True), curve.prediction_band():
+        assert (sign * edges(band)).min() == 0 and band.width.min() > 0.01
+    falling = lib.smooth(X, sign * (3 - 2 * X + Z / 10))  # beyond the rows, it may
+    assert sign * falling.band([2], extrapolate=True).estimate[0] < 0
+
+
+def test_clusters_that_happen_to_agree_do_not_pinch_the_band():
+    rng, unit = np.random.default_rng(0), np.arange(300) // 10
+    x, shift = unit + rng.uniform(size=300), np.resize([1.0, -1.0], 30)
+    shift[-5:] = 0
+    band = lib.smooth(x, shift[unit] + rng.normal(0, 0.1, 300), span=0.3, cluster=unit).band(
+        [12, 28]
+    )
+    assert band.width[1] > band.width[0] / 3
+
+
+def test_the_summary_suits_the_scale_of_x():
+    skewed = lib.smooth(np.exp(12 * X).round(2) - 0.07, Y).summary().findings
+    assert "logarithm" in skewed["caution"]
+    assert f"from {np.exp(12 * X).round(2).min() - 0.07:.2g} to" in skewed["data"]
+    assert "logarithm" not in lib.smooth(X, Y).summary().findings["caution"]
+    months = pd.date_range("2000", periods=200, freq="MS")
+    slope = lib.smooth(months, np.arange(200) + Z).summary().findings["slope"]
+    assert "per year" in slope and float(slope.split()[8]) == pytest.approx(12, abs=0.2)
