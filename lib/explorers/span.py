@@ -97,7 +97,7 @@ def _explorer(
     spans, first = slider.values, views[slider.start]
     widths = np.array([view.width for view in views.values()])
     x_axis = Axis.around(_x_name(data), placed(data, data.grid(2)), margin=0.025)
-    y_axis = _y_axis(data, first)
+    y_axis = Axis.without_strays(data.y_name, data.y, [first.lower, first.upper], first.estimate)
     layers = [
         _dots(data, y_axis, max_rows, rng),
         band(
@@ -139,8 +139,7 @@ def _dots(data: Data, y_axis: Axis, max_rows: int, rng: Seed) -> Layer:
     if data.n > max_rows:
         rows = np.random.default_rng(rng).choice(data.n, max_rows, replace=False)
         x, y, label = x[rows], y[rows], f"{max_rows:,} random rows"
-    if beyond := np.count_nonzero((y < y_axis.low) | (y > y_axis.high)):
-        label += f" ({beyond:,} off the scale)"
+    label += y_axis.off_scale(y)
     size = 5 if len(y) < 500 else 3
     return points(placed(data, x), y, colour="data", size=size, opacity=0.55, label=label)
 
@@ -152,16 +151,6 @@ def _x_name(data: Data) -> str:
     if scale.kind == "durations":
         return f"{data.x_name} (days from the shortest)"
     return f"{data.x_name} − {scale.describe(0)}" if scale.origin else data.x_name
-
-
-def _y_axis(data: Data, first: View) -> Axis:
-    """An axis for the data and the first band, which strays and flares cannot stretch far."""
-    y = data.y
-    low, high = np.quantile(y, 0.01, method="lower"), np.quantile(y, 0.99, method="higher")
-    room = (high - low) / 2 or np.inf
-    drawn = np.concatenate([y, first.lower, first.upper])
-    rest = np.clip([np.nanmin(drawn), np.nanmax(drawn)], low - room, high + room)
-    return Axis.around(data.y_name, rest, first.estimate)
 
 
 def _width_axis(widths: Floats) -> Axis:

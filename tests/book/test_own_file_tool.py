@@ -148,6 +148,13 @@ def test_a_curve_that_stops_short_of_a_remote_row_says_why(x):
     assert "too sparse" in words(call("fit", x=x, y="effect")["html"])
 
 
+@pytest.mark.parametrize("group", ["", "arm"])
+def test_a_stray_y_is_counted_and_does_not_squash_the_curve(group):
+    read(TABLE.assign(effect=TABLE["effect"].mask(TABLE.index == 100, 60)))
+    assert "(1 off the scale)" in call("fit", x="dose", y="effect", group=group)["html"]
+    assert own_file.tool.drawing.y.high < 15
+
+
 @pytest.mark.parametrize("text", ["x,y\n1,2\n2,3\n3,5\n", "x,y\n1,\n2,\n,3\n,4\n"])
 def test_rows_that_support_no_curve_get_the_reason(text):
     result = call("fit", **read(text)["start"])

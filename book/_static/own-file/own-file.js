@@ -257,7 +257,7 @@
     use: () => openText(find("textarea").value),
     async example() {
       const text = await call("example");
-      if (!file) open(new Blob([text]), { name: "wages.csv", origin: "example", start: { x: "school", y: "wage" } });
+      if (!file) open(new Blob([text]), { name: "wages.csv", origin: "example", start: { x: "exper", y: "wage" } });
     },
     stop: () => python.stop(),
     reset: () => setOptions({}),

@@ -42,6 +42,15 @@ class Axis:
         return cls(label, low - room, high + room, dated=np.asarray(values[0]).dtype.kind == "M")
 
     @classmethod
+    def without_strays(cls, label: str, y: Any, edges: Sequence[Any], *curves: Any) -> "Axis":
+        """The axis for ``curves``, which stray ``y`` and flaring ``edges`` cannot stretch far."""
+        low, high = np.quantile(y, 0.01, method="lower"), np.quantile(y, 0.99, method="higher")
+        room = (high - low) / 2 or np.inf
+        drawn = np.concatenate([y, *edges])
+        rest = np.clip([np.nanmin(drawn), np.nanmax(drawn)], low - room, high + room)
+        return cls.around(label, rest, *curves)
+
+    @classmethod
     def from_zero(cls, label: str, *values: ArrayLike) -> "Axis":
         """The axis from zero to a little above the largest of ``values``."""
         return cls(label, 0, cls.around(label, [0], *values, margin=0.08).high)
@@ -63,6 +72,11 @@ class Axis:
         low, high = scale(self.low), scale(self.high)
         share = (scale(_numbers(values)) - low) / (high - low)
         return np.asarray(np.rint(STEPS * np.clip(share, -50, 50)))
+
+    def off_scale(self, values: Any) -> str:
+        """Words for a legend, if some of ``values`` lie beyond the ends."""
+        beyond = np.count_nonzero((values < self.low) | (values > self.high))
+        return f" ({beyond:,} off the scale)" if beyond else ""
 
     def marks(self) -> tuple[str, list[tuple[float, str]]]:
         """The axis's title, and each tick's position and text."""

@@ -33,18 +33,20 @@ class Drawing:
         xs, ys = zip(*rows.values(), strict=True)
         edges = [edge for f in first.fits.values() for edge in (f.band.lower, f.band.upper)]
         self.x = Axis.around(choices.x, *xs)
-        self.y = Axis.around(choices.y + ", controls fixed" * bool(choices.controls), *ys, *edges)
+        title, every_y = choices.y + ", controls fixed" * bool(choices.controls), np.concatenate(ys)
+        curves = [fit.band.estimate for fit in first.fits.values()]
+        self.y = Axis.without_strays(title, every_y, edges, *curves)
 
         count = sum(int(mask.sum()) for mask in first.rows.values())
         step = max(1, -(-count // MOST_DOTS))
-        name = "Rows" if step == 1 else f"One row in {step}"
+        name = ("Rows" if step == 1 else f"One row in {step}") + self.y.off_scale(every_y)
         size, opacity = (6, 0.6) if count < 300 else (4, 0.4) if count < 2000 else (3, 0.3)
         self.colours = dict(zip(first.rows, COLOURS, strict=False))
         self.dots: list[Layer] = []
         for group, (x, y) in rows.items() if count else []:
             some = np.random.default_rng(0).permutation(len(x))[::step]
             colour = "data" if group is None else self.colours[group]
-            label = name if not self.dots and (group is None or step > 1) else ""
+            label = name if not self.dots and (group is None or name != "Rows") else ""
             self.dots.append(
                 points(x[some], y[some], colour=colour, size=size, opacity=opacity, label=label)
             )
