@@ -145,7 +145,7 @@ def test_the_example_in_other_browsers(other_browser, served_site):
     other_browser.goto(f"{served_site}/{CHAPTER}")
     other_browser.evaluate("document.querySelector('[data-do=example]').click()")
     wages = lib.load_dataset("wages")
-    slope = lib.smooth(wages["school"], wages["wage"]).summary().findings["slope"]
+    slope = lib.smooth(wages["exper"], wages["wage"]).summary().findings["slope"]
     assert other_browser.find(".own-slope dd").text == slope
 
 

@@ -46,10 +46,9 @@ class Drawing:
         for group, (x, y) in rows.items() if count else []:
             some = np.random.default_rng(0).permutation(len(x))[::step]
             colour = "data" if group is None else self.colours[group]
-            label = name if not self.dots and (group is None or name != "Rows") else ""
-            self.dots.append(
-                points(x[some], y[some], colour=colour, size=size, opacity=opacity, label=label)
-            )
+            self.dots.append(points(x[some], y[some], colour=colour, size=size, opacity=opacity))
+        if count:  # One key in the legend stands for the dots of every group.
+            self.dots.append(points([], [], colour="data", label=name))
 
     def panels(self, analysis: Analysis) -> list[Panel]:
         curves, slopes, edges = [], [], []
