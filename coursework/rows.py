@@ -52,5 +52,5 @@ def _note_once(text: str) -> None:
 def plain(cell: str) -> str:
     """One spelling for accents and spaces, and 4001 for a whole number saved as 4001.0."""
     text = unicodedata.normalize("NFC", cell).replace("\N{NO-BREAK SPACE}", " ")
-    text = text.replace("\r\n", "\n").strip()
+    text = text.replace("\r\n", "\n").replace("\0", "").strip()
     return re.sub(r"^(\d+)[.,]0+$", r"\1", text)

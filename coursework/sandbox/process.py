@@ -15,7 +15,6 @@ import psutil
 from coursework.sandbox.inside import values, watch
 from coursework.sandbox.interface import Limits, Sandbox
 
-MAX_REPLY = 8 * watch.MB
 START_SECONDS = 120
 
 
@@ -55,7 +54,7 @@ class Process:
         with contextlib.suppress(Exception):
             self.child.stdin.write(json.dumps(request, default=values.encode).encode() + b"\n")
             self.child.stdin.flush()
-            line = self.child.stdout.readline(MAX_REPLY)
+            line = self.child.stdout.readline(values.MAX_REPLY)
             reply = json.loads(line, object_hook=values.decode)
         self.deadline = math.inf
         if isinstance(reply, dict) and "out_of_memory" not in reply:

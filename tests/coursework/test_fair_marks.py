@@ -31,6 +31,7 @@ def failed(result):
             [("int(len(x) * span)", "round(len(x) * span)"), ("< 2].mean()", "< 1].mean()")],
             {"q1": 1, "q2": 1},
         ),
+        ("hw1", [("line_forecast, window_forecast", "for temp in (15, 30): pass")], {"q2": 1}),
         ("hw2", [("(1 - level) / 2", "0.025"), (".std(", ".var(")], {"q3": 1, "q5": 1}),
         ("hw3", [("np.mean(bias**2)", "np.mean(bias) ** 2")], {"q3": 1}),
         ("hw3", [("degree=2", "degree=1")], {"q1": 1}),  # in a helper that four questions use
@@ -76,6 +77,7 @@ def test_a_constant_function_does_not_make_later_answers_right():
         [("    q = int(", "    import seaborn.objects\n    q = int(")],
         [("import lib", "from google.colab import drive\ndrive.mount('/content')\nimport lib")],
         [("import numpy as np", "import nunpy as np")],
+        [("def radius_of(x,", "from __future__ import annotations\ndef radius_of(x: Array,")],
         [
             (
                 "window_forecast = hires[",
@@ -96,6 +98,7 @@ def test_a_constant_function_does_not_make_later_answers_right():
             [("hires[np.abs(temp - 30) < 2]", f"{read}.query('28 < temp < 32').hires")]
             for read in [
                 r"pd.read_csv(r'C:\Users\Ann\Downloads\bikes (1).csv')",
+                "lib.read_table('/Users/ann/bikes.csv')",
                 "pd.read_csv('/content/drive/MyDrive/' + 'bikes.csv')",
                 "pd.read_csv(open(__import__('pathlib').Path.home() / 'hw1' / 'bikes.csv'))",
             ]
@@ -146,6 +149,20 @@ def test_feedback_has_the_students_value_and_the_likely_slip():
     assert "has been rounded" in offset.remark
     assert float(offset.yours["average_offset"]) == round(float(offset.right["average_offset"]), 1)
     assert shift.remark == "line_shift is not answered."
+
+
+@pytest.mark.parametrize(
+    ("answer", "remark"),
+    [
+        ("hires[np.abs(temp - 30) < 2].mean", "Is a () missing?"),
+        ("np.ones((1500, 1)) - np.ones(1500)", "far too many values"),
+        ("pd.Series([[1], [1, 2]])", "only numbers"),
+    ],
+)
+def test_an_answer_of_the_wrong_kind_is_named_and_stops_nothing(answer, remark):
+    result = marked("hw1", edited("hw1", ("hires[np.abs(temp - 30) < 2].mean()", answer)))
+    [check] = failed(result)
+    assert remark in check.remark and not result.stopped
 
 
 @pytest.mark.parametrize(

@@ -1,15 +1,17 @@
 """One slip costs once: credit for later work that is wrong only because of an earlier answer."""
 
+import contextlib
 import json
 from collections.abc import Callable
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from coursework.assignment import Assignment, Slip
 from coursework.grade.scoring.attempts import Attempt
-from coursework.grade.scoring.mending import mend
-from coursework.grade.scoring.running import Run
+from coursework.grade.scoring.mending import mend, set_up_arrays
+from coursework.grade.scoring.running import END, Run, Unanswered
 from coursework.key import Key, solve
 from coursework.sandbox.inside.values import encode, recast
 
@@ -47,9 +49,19 @@ class FollowThrough:
                 return slip
         return None
 
+    @cached_property
+    def overwritten(self) -> list[str]:
+        """The set-up's arrays whose names the notebook reuses, as 'for temp in ...' would."""
+        names = []
+        for name in set_up_arrays(self.assignment, self.key):
+            with contextlib.suppress(Unanswered):
+                if recast(self.own.get(name, END), getattr(self.key, name)) is None:
+                    names.append(name)
+        return names
+
     def _passes_when_mended(self, attempt: Attempt) -> bool:
         """Run the student's notebook again, with right answers in place of the wrong ones."""
-        names = [name for name in self.wrong if hasattr(self.key, name)]
+        names = [name for name in self.wrong if hasattr(self.key, name)] + self.overwritten
         if not self.mended or self.mended.mend["names"] != names:
             self.mended = Run(self.own.session, self.cells, mend(self.assignment, self.key, names))
         return Attempt.read(attempt.question, attempt.test, self.mended).passes(self.key)

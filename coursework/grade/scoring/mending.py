@@ -28,6 +28,12 @@ def mend(assignment: Assignment, key: Key, names: list[str]) -> dict[str, Any]:
     return {"names": names, "values": values, "source": source}
 
 
+def set_up_arrays(assignment: Assignment, key: Key) -> list[str]:
+    statements = [s for cell in assignment.setup for s in ast.parse(cell).body]
+    names = {name for statement in statements for name in _names_bound(statement)}
+    return sorted(name for name in names if isinstance(getattr(key, name, None), np.ndarray))
+
+
 def _is_data(value: Any) -> bool:
     if isinstance(value, list | tuple | dict):
         return all(map(_is_data, value.values() if isinstance(value, dict) else value))

@@ -135,6 +135,8 @@ class Run:
         except Stopped as stopped:
             raise Interrupted(f"{name} {stopped}.") from None
         self._note_missing(reply)
+        if "too_large" in reply:
+            raise Unanswered(f"{name} has far too many values. Check the shapes of its parts.")
         if "error" in reply:
             # The student's own words could carry a hidden test's inputs into the feedback.
             kind = reply["error"] if str(reply["error"]) in vars(builtins) else "an error"

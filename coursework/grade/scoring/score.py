@@ -97,6 +97,8 @@ def _check(attempt: Attempt, key: Key, follow_through: FollowThrough) -> Check:
             return check.model_copy(update={"passed": True, "followed": True, "remark": ""})
         if slip := follow_through.charge(attempt):
             check.remark = slip.message
+    for name in (attempt.values.keys() - values.keys()) & check.right.keys():
+        check.remark = f"{name} is a function or method, and not its result. Is a () missing?"
     for name in filter(right.__contains__, values):
         if not check.remark and not compare.close(values[name], right[name]):
             hint = compare.likely_slip(values[name], right[name])

@@ -16,6 +16,8 @@ from unittest.mock import MagicMock
 import numpy as np
 import pandas as pd
 
+import lib
+
 STARTS_A_STATEMENT = re.compile(r"(?!(else|elif|except|finally)\b)[\w@]")
 
 
@@ -82,6 +84,12 @@ def find_data_anywhere(folder: Path) -> None:
 
         return wrapper
 
+    def read_table(*args: Any, **kwargs: Any) -> Any:
+        from lib import tables  # only now, since few notebooks need it
+
+        return tables.read_table(*args, **kwargs)
+
+    vars(lib)["read_table"] = lenient(read_table)
     readers = [(builtins, "open"), (io, "open"), (np, "loadtxt"), (np, "genfromtxt")]
     for module, name in [*readers, (pd, "read_csv")]:
         setattr(module, name, lenient(getattr(module, name)))

@@ -1,7 +1,10 @@
 """The program in the sandbox. Each line of JSON that it reads names a method of ``Runner``."""
 
+import __future__
+
 import ast
 import builtins
+import contextlib
 import functools
 import gc
 import json
@@ -13,9 +16,11 @@ from typing import Any
 from unittest.mock import MagicMock
 
 from . import leniency, watch
-from .values import copied, decode, encode, recast
+from .values import MAX_REPLY, copied, decode, encode, recast
 
 Reply = dict[str, Any]
+# Statements are compiled singly, so a notebook's own 'from __future__' line would do nothing.
+UNEVALUATED_ANNOTATIONS = __future__.annotations.compiler_flag
 
 
 def unwritten() -> None: ...
@@ -110,8 +115,8 @@ class Runner:
             return {"blank": True}
         if callable(value):
             return {"function": True}
-        text = json.dumps(value, default=encode)
-        return {"value": value, "typed": self.typed.get(name) == text}
+        typed = name in self.typed and self.typed[name] == json.dumps(value, default=encode)
+        return {"value": value, "typed": typed}
 
     def call(self, name: str, moment: str, args: list[Any], kwargs: Reply) -> Reply:
         self._become(self.moments[moment])  # for the other functions and variables that it uses
@@ -133,7 +138,7 @@ class Runner:
     def _execute(self, statement: ast.stmt | SyntaxError) -> None:
         if isinstance(statement, SyntaxError):
             raise statement
-        code = compile(ast.Module([statement], []), "cell", "exec")
+        code = compile(ast.Module([statement], []), "cell", "exec", UNEVALUATED_ANNOTATIONS)
         before = dict(self.variables)
         leniency.despite_missing_packages(lambda: exec(code, self.variables), self.missing)
         if isinstance(statement, ast.Import | ast.ImportFrom):  # 'import nunpy as np' keeps NumPy
@@ -147,7 +152,8 @@ class Runner:
         used = [self.variables.get(n.id, sys) for n in names if isinstance(n.ctx, ast.Load)]
         if all(isinstance(value, types.ModuleType) for value in used):
             for name in {node.id for node in names}.intersection(self.answers):
-                self.typed[name] = json.dumps(self.variables.get(name), default=encode)
+                with contextlib.suppress(TypeError, ValueError):  # it is not made of numbers
+                    self.typed[name] = json.dumps(self.variables.get(name), default=encode)
 
     def _mend(self, finished: bool) -> None:
         for name, right in self.mended.items():
@@ -172,6 +178,8 @@ def main() -> None:
             reply = json.dumps(getattr(runner, request.pop("do"))(**request), default=encode)
         except BaseException as error:
             reply = json.dumps(describe(error))
+        if len(reply) >= MAX_REPLY:
+            reply = json.dumps({"too_large": True})
         print(reply, file=replies, flush=True)
 
 

@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+MAX_REPLY = 8 * 2**20
+
 
 def encode(value: Any) -> Any:
     """The ``default`` hook of ``json.dumps``, for what JSON itself lacks."""
@@ -24,7 +26,8 @@ def encode(value: Any) -> Any:
 def decode(value: dict[str, Any]) -> Any:
     """The ``object_hook`` of ``json.loads``. It builds arrays and tables, and nothing else."""
     if "__array__" in value:
-        return np.array(value["__array__"])
+        with contextlib.suppress(ValueError):  # its rows differ in length
+            return np.array(value["__array__"])
     if "__table__" in value:
         return pd.DataFrame({name: list(column) for name, column in value["__table__"].items()})
     return value
