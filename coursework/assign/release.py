@@ -11,9 +11,11 @@ from coursework.assign.gradescope import gradescope_zip
 from coursework.assignment import Assignment
 from coursework.folder import Folder, Release
 from coursework.roster import merge, read_roster
-from coursework.storage import write, write_files
+from coursework.storage import digest, write, write_files
 
 SHARED = "shared"  # stands in for an id when there is no roster
+# Format 1 did not record its master. This is the substance of hw1 to hw4 as they were then.
+FORMAT_1_PUBLIC = {"830a9d8fae87", "3000794350b1", "5b119a69ed5c", "f8115ee66d0d"}
 PUBLIC_MASTER = """
 Note: this master and its solutions are as public as the repository. Each student's own data
 defeats copied numbers, but not copied code. That is fine for practice and low stakes. If the marks
@@ -114,7 +116,7 @@ def _check_same_kind(record: Release, assignment: Assignment, has_roster: bool) 
 
 def _check_not_private(record: Release, public: Assignment) -> None:
     private = record.private_master
-    if private is None and _substance(record.assignment) != _substance(public):
+    if private is None and _substance(record.assignment) not in FORMAT_1_PUBLIC:
         private = "its path"
     if private:
         raise ValueError(
@@ -123,10 +125,10 @@ def _check_not_private(record: Release, public: Assignment) -> None:
         )
 
 
-def _substance(assignment: Assignment) -> list[str]:
-    """What the questions ask, and how the solution answers them."""
+def _substance(assignment: Assignment) -> str:
+    """A digest of what the questions ask, and how the solution answers them."""
     answers = [cell for cell in assignment.solution if "SOLUTION" in cell]
-    return [question.prompt for question in assignment.questions] + answers
+    return digest([question.prompt for question in assignment.questions] + answers)[:12]
 
 
 def _has_changed(earlier: Assignment, assignment: Assignment, update: bool) -> bool:

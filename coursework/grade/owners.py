@@ -54,22 +54,23 @@ class Owners:
         alone = stamped and len(self.claims[sender.lms, f"stamp {stamped}"]) == 1
         return Verdict(None, f"is anonymous in {sender.lms}", stamped if alone else None)
 
-    def senders(self, student: Student, files: list[Seen]) -> list[Sender]:
-        """The student as the LMS knows them, and not whoever sent a file on their behalf."""
-        sent = [(file, sender) for file in files if (sender := sender_of(file.path))]
+    def sent_by(self, student: Student, files: list[Seen], lms: str) -> list[tuple[Seen, Sender]]:
+        """The files from their own account in this LMS, and none that was sent on their behalf."""
+        sent = [(f, sender) for f in files if (sender := sender_of(f.path)) and sender.lms == lms]
         proven = [
-            sender
+            (file, sender)
             for file, sender in sent
             if student.id in (self.by_lms_id.get(sender.key), self.by_evidence(file).owner)
         ]
-        known = {sender.lms for sender in proven}
-        known |= {"Canvas"} if student.canvas else set()
-        known |= {"Moodle"} & self.ids_are_from if student.moodle else set()
+        # A Moodle number on the roster may be from another assignment's worksheet.
+        numbered = (
+            student.canvas if lms == "Canvas" else student.moodle and lms in self.ids_are_from
+        )
         return proven + [
-            sender
+            (file, sender)
             for file, sender in sent
             if self.verdict(file).owner == student.id
-            if sender.lms not in known or sender.id.startswith("anon_")
+            if not (proven or numbered) or sender.id.startswith("anon_")
         ]
 
     def _learn(self, sender: Sender, file: Seen) -> None:

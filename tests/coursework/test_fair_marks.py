@@ -45,6 +45,11 @@ def test_one_slip_costs_once(name, edits, expected):
     assert lost(name, edited(name, *edits)) == expected
 
 
+def test_the_same_slip_in_three_questions_costs_once():
+    code = [cell.replace("ddof=1", "ddof=0") for cell in edited("hw3")]
+    assert lost("hw3", code) == {"q2": 1}
+
+
 def test_later_work_that_is_right_given_the_earlier_answer_earns_its_marks():
     # The wrong radius is worked out again, so mending the first one changes nothing.
     wrong = "2 * radius_of(temp, 30, 0.25)"

@@ -168,7 +168,7 @@ def test_canvas_gets_only_whole_totals_and_hears_of_a_late_joiner(
         "poemax_4005_54_t.ipynb",
     ]
     with zipfile.ZipFile(tmp_path / "submissions.zip", "w") as archive:
-        for name in [*uploads, "late.ipynb"]:
+        for name in [*uploads, "late.ipynb", "ashzoe_LATE_4001_55_notes.pdf"]:
             archive.writestr(name, json.dumps(solved(tiny)))
     (out / "marks.csv").write_text("id,q4\n")
     command("grade", out, tmp_path / "submissions.zip", "--canvas-column", "Homework 1")
@@ -185,6 +185,16 @@ def test_canvas_gets_only_whole_totals_and_hears_of_a_late_joiner(
         notebook = nbformat.reads(archive.read(uploads[0]).decode(), as_version=4)
     nbformat.validate(notebook)
     assert "9 out of 10" in notebook.cells[0].source
+
+
+def test_a_student_whose_feedback_canvas_cannot_carry_is_named(
+    release_tiny, tiny, tmp_path, command
+):
+    out = release_tiny(CANVAS)
+    save(tmp_path / "in" / "ashzoe_4001_11_tiny.pdf", {})
+    save(tmp_path / "in" / "4001.ipynb", solved(tiny, answer=""))
+    assert "feedback not in zip: 4001" in command("grade", out, tmp_path / "in")
+    assert not (out / "canvas-feedback.zip").exists()
 
 
 def test_without_a_notebook_only_a_full_set_of_marks_makes_a_total(release_tiny, command):

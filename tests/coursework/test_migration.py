@@ -38,3 +38,8 @@ def test_a_term_in_format_1_opens_whole_without_its_submissions(old, command):
     assert totals(out) == {id: row["total"] for id, row in before.items()}
     with pytest.raises(SystemExit, match="nothing to undo"):
         command("undo", out)
+
+
+def test_a_public_master_in_format_1_can_be_updated_though_it_has_been_reworded(old, release_tiny):
+    out = release_tiny("id,name\nlate,Lou\n", "hw3", out=old / "public", update=True)
+    assert "big_estimates" in (out / "students" / "late" / "hw3.ipynb").read_text("utf-8")

@@ -12,7 +12,7 @@ from coursework.grade.state import State
 # Most pressing first. Those from 'missing' on need no action, so a run only counts them.
 KINDS = ["held", "duplicate", "check owner", "not counted", "changed answer", "error", "corrupt"]
 KINDS += ["wrong assignment", "environment", "limit", "not in canvas.csv", "not in moodle.csv"]
-KINDS += ["scores less", "another's notebook", "zero"]
+KINDS += ["feedback not in zip", "scores less", "another's notebook", "zero"]
 KINDS += ["missing", "late", "no answer", "resubmitted", "unused"]
 SHOWN = 15
 ADVICE = {

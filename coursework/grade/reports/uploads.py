@@ -16,6 +16,7 @@ from coursework.roster import CANVAS_COLUMNS
 from coursework.storage import Table, as_csv
 
 Uploads = tuple[dict[str, bytes], list[Problem]]
+HOLDS_FEEDBACK = re.compile(r"\.(ipynb|zip$|html?$)", re.I)  # which a PDF cannot
 UPLOADS = ["canvas.csv", "canvas-feedback.zip", "moodle.csv", "moodle-feedback.zip"]
 
 
@@ -38,8 +39,11 @@ def for_canvas(
         else:
             detail = "has no Canvas id. Run 'release' with a new export, or type the mark in Canvas"
             problems.append(Problem(row.student.id, "not in canvas.csv", detail))
-        if sender and sender.upload:
+        if sender and sender.upload and HOLDS_FEEDBACK.search(sender.part):
             feedback[sender.part] = _feedback_like(sender.part, row)
+        elif known and row.work:
+            detail = "has no notebook in Canvas to attach it to. Send them their page in feedback/"
+            problems.append(Problem(row.student.id, "feedback not in zip", detail))
     return {"canvas.csv": as_csv(table), "canvas-feedback.zip": _zipped(feedback)}, problems
 
 
@@ -65,9 +69,13 @@ def for_moodle(
 
 
 def _sender(row: Standing, owners: Owners, lms: str) -> Sender | None:
-    """Of the student's latest upload, which is the one that the LMS will attach feedback to."""
-    ours = [sender for sender in owners.senders(row.student, row.files) if sender.lms == lms]
-    return max(ours, key=lambda sender: sender.order or 0, default=None)
+    """Of the student's latest attempt, which is the one that the LMS will attach feedback to."""
+    if not (sent := owners.sent_by(row.student, row.files, lms)):
+        return None
+    last, _ = max(sent, key=lambda pair: pair[1].order or 0)
+    downloads = row.state.downloads
+    attempt = [sender for file, sender in sent if downloads(file.code) >= downloads(last.code)]
+    return max(attempt, key=lambda s: (bool(HOLDS_FEEDBACK.search(s.part)), s.order or 0))
 
 
 def _feedback_like(name: str, row: Standing) -> bytes:

@@ -37,13 +37,21 @@ class FollowThrough:
         # Numbers that are all typed in agree with each other just as well when they are copied.
         if self.own.typed >= set(attempt.test.names) and self.own.typed & set(given):
             return False
-        return attempt.passes(self._key(self.slips, given))
+        if attempt.passes(self._key(self.slips, given)):
+            return True
+        charged = {slip.message for slip in self.slips}
+        repeats = [slip for slip in attempt.question.slips if slip.message in charged]
+        return bool(self._recognise(attempt, repeats, given))
 
     def charge(self, attempt: Attempt) -> Slip | None:
         """Note a mistake that lost marks, and name it if it is one of the master's slips."""
         given = self._given(attempt)
         self.wrong = {name: attempt.values.get(name) for name in attempt.test.names} | self.wrong
-        for slip in attempt.question.slips if attempt.readings else []:
+        return self._recognise(attempt, attempt.question.slips, given)
+
+    def _recognise(self, attempt: Attempt, slips: list[Slip], given: dict[str, Any]) -> Slip | None:
+        """The first of these slips that explains the answer. Later work may now build on it."""
+        for slip in slips if attempt.readings else []:
             if slip not in self.slips and attempt.passes(self._key([*self.slips, slip], given)):
                 self.slips.append(slip)
                 return slip
