@@ -7,10 +7,11 @@ from pathlib import Path
 from tqdm import tqdm
 
 from coursework.assign import library, master, trial
+from coursework.assign.enrolment import merge
 from coursework.assign.gradescope import gradescope_zip
 from coursework.assignment import Assignment
 from coursework.folder import Folder, Release
-from coursework.roster import merge, read_roster
+from coursework.roster import read_roster
 from coursework.storage import digest, write, write_files
 
 SHARED = "shared"  # stands in for an id when there is no roster

@@ -63,14 +63,13 @@ class Owners:
             if student.id in (self.by_lms_id.get(sender.key), self.by_evidence(file).owner)
         ]
         # A Moodle number on the roster may be from another assignment's worksheet.
-        numbered = (
-            student.canvas if lms == "Canvas" else student.moodle and lms in self.ids_are_from
-        )
+        in_moodle = student.moodle and lms in self.ids_are_from
+        has_account = proven or (student.canvas if lms == "Canvas" else in_moodle)
         return proven + [
             (file, sender)
             for file, sender in sent
             if self.verdict(file).owner == student.id
-            if not (proven or numbered) or sender.id.startswith("anon_")
+            if not has_account or sender.id.startswith("anon_")
         ]
 
     def _learn(self, sender: Sender, file: Seen) -> None:
