@@ -15,8 +15,8 @@ from coursework.rows import loosely
 
 ORDINARY = re.compile(
     r"""(?<![^\W_]) (
-        (stats?|statistics|maths?|econ|data|spring|summer|fall|autumn|winter)
-            ([\W_]? \d{2,4} [a-z]? ([\W_] 20\d\d)?)?
+        (stats?|statistics|maths?|econ|data) ([\W_]? \d{2,4} [a-z]? ([\W_] 20\d\d)?)?
+      | (spring|summer|fall|autumn|winter) [\W_]? \d{2,4}
       | (hw|homework|assignment|week|notebook|untitled|copy|v|version|attempt|batch) (\ ? \d\d?)?
       | (section|group) [\W_]? (\d\d?|[a-z])
       | 20\d\d ([\W_] \d\d){2,5}

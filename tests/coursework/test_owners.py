@@ -40,6 +40,7 @@ def verdicts(*files, source="in"):
         ("hw1_007.ipynb", "007", "007"),
         ("Copy of HW1-1 final v2.ipynb", "ann", "ann"),
         ("Roe, Ann/Homework 1/anything.ipynb", "ann", "ann"),
+        ("Summer 2027/hw1.ipynb", "ann", "ann"),
         ("ZoeAsh_hw1.ipynb", "007", "007"),
         ("007/anything.ipynb", None, "007"),
         ("Max Poe_88_assignsubmission_file/hw1.ipynb", None, "4001"),
@@ -93,6 +94,7 @@ def test_an_exact_match_is_credited(file, stamp, owner):
         ("Gus Roe/hw1/hw1.ipynb", "ann", None),
         ("gus/ann/hw1.ipynb", "ann", None),  # the lender's whole folder
         ("gus/ann.ipynb", "ann", None),
+        ("Summer/hw1.ipynb", "ann", None),
         ("Bo Ng/ann.ipynb", None, None),
         ("hw1_gus.ipynb", "ann", "ann"),
         ("Kim Wu/hw1.ipynb", "101", "101"),
