@@ -49,7 +49,7 @@ def read_roster(path: Path) -> list[Student]:
     headings = set(rows[0] if rows else [])
     split = {"lastname", "firstname", "section"} <= headings
     canvas = "id" in headings and "name" not in headings and ("student" in headings or split)
-    rows = [row for row in rows if not canvas or _is_canvas_student(row)]
+    rows = [row for row in rows if not _is_summary(row) and (not canvas or _is_canvas_student(row))]
     if not rows:
         raise ValueError(f"{path} lists no students.")
     ids = [heading for heading in IDS if heading in headings]
@@ -86,6 +86,10 @@ def _student(row: Row, column: str, canvas: bool) -> Student:
 
 def _canvas_name(row: Row) -> str:
     return row["student"] if "student" in row else f"{row['lastname']}, {row['firstname']}"
+
+
+def _is_summary(row: Row) -> bool:
+    return letters(next(filter(None, row.values()), "")) in ("total", "totals", "average")
 
 
 def _is_canvas_student(row: Row) -> bool:

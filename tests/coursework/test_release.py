@@ -57,6 +57,11 @@ def test_rosters_as_spreadsheets_save_them(tmp_path, content):
         ),  # Moodle
         ("First name,Surname,ID number,Email address\nZoë,Ash,,z@example.org\n", "z@example.org"),
         ("Identifier,Full name,Status,Grade\nParticipant 88,Zoë Ash,Submitted,\n", "88"),
+        (
+            "Identifier,Full name,Email address,Grade\n"
+            "Participant 88,Zoë Ash,z@example.org,7\nTotal,,,7\n",
+            "z@example.org",
+        ),
         ('"Last Name"\t"First Name"\t"Username"\t"Student ID"\n"Ash"\t"Zoë"\t"zash"\t""\n', "zash"),
         (  # Brightspace
             "OrgDefinedId,Username,Last Name,First Name,End-of-Line Indicator\n"
