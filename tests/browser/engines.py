@@ -21,6 +21,17 @@ CALL = """const [argument, done] = arguments;
         return typeof value === "function" ? value(argument) : value;
     }})().then((value) => done({{ value }}), (error) => done({{ error: String(error) }}));"""
 
+# These drivers aim first and click later, without waiting for the page to be drawn, or to be still.
+CENTRED_AND_STILL = """async (selector) => {
+    const element = document.querySelector(selector);
+    if (!element || document.readyState !== "complete") return false;
+    await document.fonts.ready;
+    element.scrollIntoView({ block: "center", behavior: "instant" });
+    const top = element.getBoundingClientRect().top;
+    for (const _ of [1, 2, 3]) await new Promise(requestAnimationFrame);
+    return element.getBoundingClientRect().top === top;
+}"""
+
 
 def unavailable(reason):
     (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
@@ -56,16 +67,11 @@ class Window:
         return result.get("value")
 
     def wait_for_function(self, script, arg=None):
-        return eventually(lambda: self.evaluate(script, arg), script)
+        return eventually(lambda: self.evaluate(script, arg), f"{script} of {arg!r}")
 
     def find(self, selector):
         """The first match, once there is one. It has `click`, `clear`, `send_keys` and `text`."""
-        centre = """selector => {
-            const element = document.querySelector(selector);
-            element?.scrollIntoView({ block: "center", behavior: "instant" });
-            return element !== null;
-        }"""
-        self.wait_for_function(centre, selector)
+        self.wait_for_function(CENTRED_AND_STILL, selector)
         return self.driver.find_element("css selector", selector)
 
     def screenshot(self, selector):

@@ -140,4 +140,7 @@ def test_an_exercise_is_solved_and_kept_in_other_browsers(other_browser, served_
     assert window.evaluate(f"{editor}.value") == f"{FIRST.solution}  # typed"
     assert window.evaluate(f"{editor}.scrollHeight - {editor}.clientHeight") <= 1
     window.find(".exercise-run").click()
-    assert window.find(".exercise-output .lib-verdict").text.startswith("Right.")
+    button = "document.querySelector('.exercise-run')"
+    output = "document.querySelector('.exercise-output').lastChild"
+    assert window.evaluate(f"{button}.textContent === 'Stop' || {output} !== null"), "click missed"
+    assert window.wait_for_function(f"{output}?.textContent").startswith("Right.")
