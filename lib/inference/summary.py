@@ -11,9 +11,8 @@ from lib.inference.results import Interval, Linearity, Summary, rounded
 LISTED_CONTROLS = 6
 YEAR = 365.25
 WANDERS = (
-    "{} wanders like a random walk, so its trend cannot be told from its noise. The curve "
-    "describes what happened, but has no band. For one, smooth the changes from each time to the "
-    "next."
+    "The series wanders like a random walk, so its trend cannot be told from its noise. The curve "
+    "describes what happened, but has no band. To get one, smooth the changes in {} instead."
 )
 
 

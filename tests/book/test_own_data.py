@@ -59,7 +59,7 @@ def test_the_template_runs_on_another_file_and_drafts_its_conclusion(run, x, y, 
     assert noise in variables["draft"] and f"in {len(y)} rows" in variables["draft"]
 
 
-@pytest.mark.filterwarnings("ignore:what wanders")
+@pytest.mark.filterwarnings("ignore:The series wanders")
 def test_the_draft_for_a_random_walk_says_why_it_has_no_band(run):
     draft = run(DAYS, 25_000 + NOISE.cumsum())["draft"]
     assert "wanders like a random walk" in draft and "nan" not in draft

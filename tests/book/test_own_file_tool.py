@@ -171,7 +171,7 @@ def test_a_random_walk_is_drawn_with_the_reason_for_no_band():
     price = np.random.default_rng(0).normal(size=600).cumsum().round(2)
     read(pd.DataFrame({"day": pd.date_range("2024-01-01", periods=600), "price": price}))
     html = call("fit", x="day", y="price")["html"]
-    assert "price wanders like a random walk" in words(html)
+    assert "wanders like a random walk" in words(html)
     assert numbers()["estimate"].notna().all() and numbers()["lower 95%"].isna().all()
     assert "wanders" in call("findings")[0]["topics"]["noise"]
     assert "nan" not in call("download", kind="svg")

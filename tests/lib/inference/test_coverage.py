@@ -65,7 +65,7 @@ def holds(answer, truth):
     return (answer.lower <= truth) & (truth <= answer.upper)
 
 
-@pytest.mark.filterwarnings("ignore:y wanders")  # a band that is withheld counts as a miss
+@pytest.mark.filterwarnings("ignore:The series wanders")  # a band that is withheld counts as a miss
 @pytest.mark.parametrize(
     "world", [uneven, clustered, own_levels, series, panel, controlled, weighted, rare]
 )
@@ -146,7 +146,7 @@ def test_a_jump_in_whole_years_sharpens_if_the_curve_is_straight():
     assert 0.95 < step.lower < 1 < step.upper < 1.05
 
 
-@pytest.mark.filterwarnings("ignore:y wanders")
+@pytest.mark.filterwarnings("ignore:The series wanders")
 @pytest.mark.parametrize("n", [150, 1000])
 def test_a_random_walk_seldom_gets_a_band_that_misses(n):
     rng, missed = np.random.default_rng(0), []

@@ -287,7 +287,7 @@ def test_a_random_walk_has_a_curve_and_the_reason_for_no_intervals():
     curve, vouched = (lib.smooth(day, price.rename("price"), serial=s) for s in (None, "fading"))
     assert np.isfinite(vouched.band([300]).width[0]) and not vouched.why_no_band
     for answer in curve.band, curve.slope, curve.prediction_band, curve.average_slope:
-        with pytest.warns(UserWarning, match="price wanders like a random walk"):
+        with pytest.warns(UserWarning, match="wanders like a random walk"):
             found = answer()
         assert np.isfinite(found.estimate).any() and np.isnan([found.lower, found.upper]).all()
     with pytest.warns(UserWarning, match="wanders"):

@@ -105,6 +105,6 @@ def _words(analysis: Analysis) -> dict[str, str]:
     gaps = " No curve is drawn where the rows are too sparse to support one." * analysis.has_gaps()
     for group, fit in analysis.fits.items():
         if reason := fit.curve.why_no_band:
-            gaps += f" {reason}" if group is None else f" For {analysis.label(group)}, {reason}"
+            gaps += f" {reason}" if group is None else f" {analysis.label(group)}: {reason}"
     detail = f"{analysis.rows_left_out()} {span if spans else ''}{gaps}".strip()
     return {"headline": analysis.rows_used(), "detail": detail}
