@@ -14,7 +14,6 @@ from lib.inference.analysis import Analysis, check_noisy
 from lib.inference.margins import Estimates, difference, interval
 from lib.inference.results import Interval, Linearity, Summary
 from lib.inference.rows import read_rows
-from lib.inference.serial import wanders
 from lib.loess import Loess
 
 GRID_POINTS = 100
@@ -129,7 +128,7 @@ class Curve:
         self.serial, self.binary = rows.serial, rows.binary
         self.coefficients = analysis.controls.by_name(rows.unit)
         self.autocorrelation = analysis.noise.autocorrelation() if rows.serial else None
-        adrift = rows.serial and not fades and wanders(analysis.bins, analysis.means)
+        adrift = analysis.noise.wanders and not fades
         self.why_no_band = summary.WANDERS.format(self.y_name) if adrift else ""
 
     def __repr__(self) -> str:

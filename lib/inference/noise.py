@@ -25,6 +25,8 @@ class Noise:
         1 for normal noise, and more where the tails are heavier.
     """
 
+    wanders = False  # like a random walk, which only a time series can
+
     def __init__(self, curve: BinnedLoess, controls: Controls) -> None:
         self.bins = bins = curve.bins
         self.residuals = curve.residuals(controls.y)

@@ -2,7 +2,8 @@
 
 A slow wave may be trend or noise, and the data seldom settle which. So every pairing of a trend's
 roughness with the noise's persistence is weighed by its likelihood (REML), and the doubt that
-remains goes into the degrees of freedom. Noise that never fades is beyond this: see `wanders`.
+remains goes into the degrees of freedom. Noise that never fades is a random walk. A hint of one
+widens the band, and a clear one leaves none: it has no level to return to, and so no mean to find.
 """
 
 import numpy as np
@@ -19,7 +20,6 @@ PRIOR = np.gradient(PERSISTENCE) * (1 - PERSISTENCE) ** 0.15 + 0.5 * (PERSISTENC
 ROUGHNESS = np.geomspace(1e-2, 1e10, 28)
 BLOCKS = 20  # stretches of time that are taken as independent, for the controls' effects
 FADES = PERSISTENCE < 0.8  # the rivals of a random walk
-LEAST_ODDS = 4
 
 
 class SerialNoise(Noise):
@@ -37,7 +37,12 @@ class SerialNoise(Noise):
 
         belief = PRIOR[:, None] * np.exp(np.maximum(likelihood - likelihood.max(), -300))
         sizes = (belief * np.log(variance)).sum(axis=1) / belief.sum(axis=1)
+        odds = _odds_of_a_walk(bins, bins.mean(controls.y))
+        self.wanders = odds > 1
         belief = belief.sum(axis=1) / belief.sum()
+        if not self.wanders:  # if it does, only a reader who rules out a walk gets a band
+            belief[-1] += odds
+        belief /= belief.sum()
         persistence = belief @ PERSISTENCE
         doubt = np.sqrt(belief @ (PERSISTENCE - persistence) ** 2)
         self._low, covariance, self._high = (
@@ -64,11 +69,8 @@ class SerialNoise(Noise):
         return np.asarray(np.maximum(2 / doubt, FEWEST_FREEDOM))
 
 
-def wanders(bins: Bins, means: Floats) -> bool:
-    """Whether a random walk explains the series clearly better than noise that fades.
-
-    A walk has no level to return to, so nothing in it says where its mean lies.
-    """
+def _odds_of_a_walk(bins: Bins, means: Floats) -> float:
+    """How many times as likely a random walk is as noise that fades."""
     time, times_per_bin = _clock(bins)
     table = _trend(bins.x, means, np.ones(len(bins)))
     fading = _weigh(*_less_carried(table, time))[0][FADES]
@@ -78,8 +80,8 @@ def wanders(bins: Bins, means: Floats) -> bool:
     walk = _weigh(steps[None], np.log(root.diagonal()).sum())[0]
     best = max(walk.max(), fading.max())
     rival = np.average(np.exp(fading - best).mean(axis=1), weights=PRIOR[FADES])
-    # A longer walk gives itself away more clearly, so more is asked of it.
-    return bool(np.exp(walk - best).mean() > max(LEAST_ODDS, len(bins) / 10) * rival)
+    prior = 1 / max(4, len(bins) / 5)  # a longer walk shows more clearly, so more is asked of it
+    return float(prior * np.exp(walk - best).mean() / (rival + 1e-12))
 
 
 def _clock(bins: Bins) -> tuple[Floats, float]:

@@ -107,7 +107,7 @@ def _controls(effects: dict[str, float]) -> str:
     listed = [f"{name} ({effect:+.3g})" for name, effect in effects.items()][:LISTED_CONTROLS]
     if len(effects) > LISTED_CONTROLS:
         listed.append(f"and {len(effects) - LISTED_CONTROLS} more")
-    return f"Held at their averages, each with its effect: {', '.join(listed)}."
+    return f"Held at their averages, each with its coefficient: {', '.join(listed)}."
 
 
 def _heights(analysis: Analysis, band: Band) -> str:

@@ -156,6 +156,17 @@ def test_a_random_walk_seldom_gets_a_band_that_misses(n):
     assert np.mean(missed) < 0.12
 
 
+@pytest.mark.filterwarnings("ignore:The series wanders")
+def test_the_bands_that_are_kept_hold_where_noise_is_nearly_a_walk():
+    rng, x, held = np.random.default_rng(0), np.linspace(0, 1, 100), []
+    root = np.linalg.cholesky(0.8 ** np.abs(np.arange(100) - np.arange(100)[:, None]))
+    for _ in range(200):
+        curve = lib.smooth(x, np.sin(2 * np.pi * x) + 0.3 * root @ rng.normal(size=100))
+        if not curve.why_no_band:
+            held.append(holds(curve.band(AT), np.sin(2 * np.pi * AT)))
+    assert len(held) > 110 and np.mean(held) > 0.93
+
+
 def test_noise_that_fades_keeps_its_band():
     rng = np.random.default_rng(0)
     assert sum(bool(lib.smooth(**series(rng)[0]).why_no_band) for _ in range(30)) <= 2
