@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lib._fast import batches, blocks, direct
-from lib._fast.polynomials import as_polynomial, quickened
+from lib._fast.polynomials import as_polynomial
 from lib._fast.totals import CELLS, Estimate, Totals, Windows, add_up, chunks, search
 from lib._inputs.arrays import Floats, Integers, Mask
 from lib._inputs.samples import Samples
@@ -91,7 +91,8 @@ class Window(Shortcut):
         if left.any():
             x0 = np.broadcast_to(x0, radius.shape)
             rest = direct.Fits(left.nonzero()[0], *(a[left] for a in (x0, radius, start, stop)))
-            results[:, left] = direct.fit(totals, rest, quickened(self.kernel), self.degree)
+            kernel = polynomial.weight if polynomial else self.kernel
+            results[:, left] = direct.fit(totals, rest, kernel, self.degree)
         return results
 
     def leave_one_out(self, samples: Samples) -> tuple[Floats, Mask]:
