@@ -9,6 +9,7 @@ import numpy as np
 
 import lib
 from lib._inputs.arrays import Floats, Seed, Values
+from lib._inputs.checks import seeded
 from lib._progress import progress
 from lib.explorers.core import Axis, Layer, Slider, band, line, marker, points
 from lib.explorers.core.controls import derive
@@ -88,7 +89,7 @@ def bands_by_span(
     x: Values, y: Values, spans: Sequence[float], *, degree: int, rng: Seed, **options: Any
 ) -> dict[float, lib.Band]:
     """A band for each span, all from the same resamples."""
-    generator = np.random.default_rng(rng)
+    generator = seeded(rng)
     return {
         span: lib.bootstrap_band(
             lib.Loess(span, degree).fit(x, y), rng=deepcopy(generator), **options

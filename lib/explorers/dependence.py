@@ -9,7 +9,7 @@ import numpy as np
 
 import lib
 from lib._inputs.arrays import Floats, Integers, Seed
-from lib._inputs.checks import whole_number
+from lib._inputs.checks import seeded, whole_number
 from lib._progress import progress
 from lib.explorers.common import along, wave
 from lib.explorers.core import Axis, Explorer, Layer, Panel, Slider, band, level, line, points
@@ -57,7 +57,7 @@ def explore_dependence(
         raise ValueError(f"shares must lie from 0 to 1, got {shares}")
     cluster = np.arange(whole_number(clusters, "clusters", 6)).repeat(whole_number(rows, "rows", 1))
     # Every share gets the same draws, so that the slider changes nothing else.
-    generator = np.random.default_rng(rng)
+    generator = seeded(rng)
     trials = {
         share: _trial(share, cluster, n_rep, deepcopy(generator))
         for share in progress(shares, "Shares")

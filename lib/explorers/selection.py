@@ -7,6 +7,7 @@ import pandas as pd
 
 import lib
 from lib._inputs.arrays import Floats, Seed, Values
+from lib._inputs.checks import seeded
 from lib.explorers.common import along, error_layers, span_axis, wave
 from lib.explorers.core import Axis, Explorer, Panel, Slider, level, line, marker, points
 
@@ -55,7 +56,7 @@ def explore_selection(
     {'span': 0.2}
     """
     slider = Slider.over("span", "Span", spans, near=0)
-    spans, generator = slider.values, np.random.default_rng(rng)
+    spans, generator = slider.values, seeded(rng)
     population = lib.CurvePopulation(curve, noise)
     x, y = population.sample(n, rng=generator)
     grid = np.linspace(x.min(), x.max(), 200)

@@ -7,7 +7,7 @@ import numpy as np
 
 import lib
 from lib._inputs.arrays import Floats, Seed, Values
-from lib._inputs.checks import whole_number
+from lib._inputs.checks import seeded, whole_number
 from lib._inputs.data import Data
 from lib._inputs.units import unit_of_each_row
 from lib._progress import progress
@@ -137,7 +137,7 @@ def _explorer(
 def _dots(data: Data, y_axis: Axis, max_rows: int, rng: Seed) -> Layer:
     x, y, label = data.points, data.y, "Data"
     if data.n > max_rows:
-        rows = np.random.default_rng(rng).choice(data.n, max_rows, replace=False)
+        rows = seeded(rng).choice(data.n, max_rows, replace=False)
         x, y, label = x[rows], y[rows], f"{max_rows:,} random rows"
     label += y_axis.off_scale(y)
     size = 5 if len(y) < 500 else 3
