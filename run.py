@@ -228,7 +228,7 @@ def pin(*arguments: str) -> None:
     uv = ["-m", "uv", "pip", "compile", "-q", "--no-annotate", *arguments]
     uv += ["--custom-compile-command", "python run.py pin"]
     for name in ("requirements", "requirements-dev"):
-        python(*uv, "--universal", "--python-version", "3.11", f"{name}.in", "-o", f"{name}.txt")
+        python(*uv, "--universal", "--python-version", "3.14", f"{name}.in", "-o", f"{name}.txt")
     # uv keeps the versions that it finds in its output, so the page gets those of the notebooks.
     page = "book/python/requirements"
     shutil.copyfile(ROOT / "requirements.txt", ROOT / f"{page}.txt")

@@ -100,10 +100,10 @@ def main() -> None:
         machine = f"{os.cpu_count()} {platform.machine()} cores, Chromium {browser.version}"
 
     lines = [["Chapter", *BUDGETS], ["---", *["---:"] * len(BUDGETS)]]
-    lines.append(["Welcome", *map(show, opening, BUDGETS.values()), "", ""])
+    lines.append(["Welcome", *map(show, opening, BUDGETS.values(), strict=False), "", ""])
     for path in notebooks:
         values = [*figures[path], *run_on_one_core(path)]
-        lines.append([path.stem, *map(show, values, BUDGETS.values())])
+        lines.append([path.stem, *map(show, values, BUDGETS.values(), strict=False)])
     lines.append(["*Budget*", *(show(budget, budget) for budget in BUDGETS.values())])
     table = "\n".join(f"| {' | '.join(line)} |" for line in lines)
     report = (

@@ -148,7 +148,7 @@ def report(row: Row) -> None:
     for peer in row.peers:
         try:
             seconds, answer, _ = measure(row, peer)
-        except (ValueError, RuntimeError, BrokenProcessPool):
+        except ValueError, RuntimeError, BrokenProcessPool:
             print(f"| | {peer} | refuses | | |", flush=True)
             continue
         with np.errstate(invalid="ignore"):  # R's NA is a signalling NaN

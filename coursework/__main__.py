@@ -1,19 +1,19 @@
 """The command line: ``python -m coursework --help``."""
 
 import argparse
-import codecs
-import locale
 import math
-import os
 import signal
 import sqlite3
-import subprocess
 import sys
 from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
 
 REMEMBERED = ["time_limit", "memory_limit", "due", "canvas_column", "show_answers"]
+WRONG_PYTHON = """\
+Error: {error}, so {python} is not the course's Python.
+In a notebook's cell, run:   %run -m coursework ...
+In a terminal, in the course's folder:   python3 run.py coursework ..."""
 PRIVATE_MASTER = """\
 Started {path}.
 It is still a copy, so the public solutions earn full marks on it. Change what the questions ask,
@@ -94,7 +94,7 @@ def run_assigning(args: argparse.Namespace) -> str:
 
     if args.command == "practice":
         practice.write_practice(args.out)
-        return f"The practice copies are in {args.out}. Open one in JupyterLab."
+        return f"The practice copies are in {args.out.resolve()}. Open one in JupyterLab."
     if args.command == "new":
         path = library.start_private(library.find(args.master), args.target)
         return PRIVATE_MASTER.format(path=path)
@@ -132,17 +132,12 @@ def run_grading(args: argparse.Namespace) -> str:
 
 
 def main(argv: list[str] | None = None) -> None:
-    args, extra = parser().parse_known_args(argv)
-    # Before Python 3.12, argparse loses an optional positional argument that follows an option.
-    if args.command == "grade" and not args.submissions and extra and extra[0][:1] != "-":
-        args.submissions = Path(extra.pop(0))
-    if extra:
-        parser().error(f"unrecognized arguments: {' '.join(extra)}")
+    args = parser().parse_args(argv)
     run = run_assigning if args.command in ("release", "new", "practice") else run_grading
     try:
         print(run(args))
     except ModuleNotFoundError as error:
-        sys.exit(f'Error: {error}. Install what is needed with: pip install -e ".[coursework]"')
+        sys.exit(WRONG_PYTHON.format(error=error, python=sys.executable))
     except PermissionError as error:
         sys.exit(f"Error: {error}. If it is open in a spreadsheet, close it and run 'grade' again.")
     except (ValueError, OSError, sqlite3.Error) as error:
@@ -151,18 +146,6 @@ def main(argv: list[str] | None = None) -> None:
         sys.exit("Interrupted. Run the same command again to carry on from here.")
 
 
-def restart_in_utf8() -> None:
-    """otter writes its files in the locale's encoding, unless Python is in UTF-8 mode."""
-    command = [sys.executable, "-X", "utf8", *sys.orig_argv[1:]]
-    if os.name != "nt":
-        os.execv(sys.executable, command)
-    signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C reaches the new Python too
-    sys.exit(subprocess.call(command))
-
-
 if __name__ == "__main__":
-    if codecs.lookup(locale.getpreferredencoding(False)).name != "utf-8":
-        restart_in_utf8()
-    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]  # for students' names
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # stop as on Ctrl-C
     main()

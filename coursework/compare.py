@@ -12,7 +12,7 @@ def close(answer: Any, *accepted: Any) -> bool:
     """
     try:
         given = np.squeeze(np.asarray(answer, dtype=float))
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         return False
     return any(
         given.shape == right.shape and np.allclose(given, right, rtol=1e-4, atol=1e-8)
@@ -24,7 +24,7 @@ def shown(value: Any) -> str:
     """A value as feedback quotes it: six figures, and only the start of a long array."""
     try:
         numbers = np.squeeze(np.asarray(value, dtype=float))
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         return ascii(value)[:80]
     first = ", ".join(f"{number:.6g}" for number in numbers.flat[:5])
     if numbers.ndim == 0:
@@ -37,7 +37,7 @@ def likely_slip(answer: Any, right: Any) -> str:
     """Name a slip that any question invites, if it would explain this wrong answer."""
     try:
         given, right = (np.squeeze(np.asarray(value, dtype=float)) for value in (answer, right))
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         return "It should hold only numbers."
     if given.shape != right.shape:
         if given.shape == right.shape[::-1]:

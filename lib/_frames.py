@@ -9,7 +9,7 @@ if TYPE_CHECKING:
 
 def frame(
     columns: Mapping[str, Any], *, index: str | None = None, zoned: bool = False
-) -> "pd.DataFrame":
+) -> pd.DataFrame:
     """A table, indexed by one of the columns. With `zoned`, its column x is marked as UTC."""
     import pandas as pd
 

@@ -5,14 +5,13 @@ import sys
 from collections.abc import Iterator, Sequence
 from threading import Lock
 from time import monotonic
-from typing import Any, TypeVar
+from typing import Any
 
-Step = TypeVar("Step")
 PATIENCE = 1.5  # seconds
 ONE_BAR = Lock()
 
 
-def progress(steps: Sequence[Step], description: str) -> Iterator[Step]:
+def progress[Step](steps: Sequence[Step], description: str) -> Iterator[Step]:
     """Yield the steps. Setting the environment variable TQDM_DISABLE hides the bar."""
     started = monotonic()
     for done, step in enumerate(steps):

@@ -55,7 +55,7 @@ class Band:
         counts: Integers = np.isnan(self.curves).sum(axis=0)
         return counts
 
-    def to_frame(self) -> "pd.DataFrame":
+    def to_frame(self) -> pd.DataFrame:
         """The band as a table with a row per point."""
         names = ["x", "estimate", "lower", "upper", "width"]
         if self.curves is not None:

@@ -48,7 +48,7 @@ class Coverage:
         """Whether each band held the truth at each point. Where there is no band, it did not."""
         return (self.lower <= self.truth) & (self.truth <= self.upper)
 
-    def summary(self) -> "pd.DataFrame":
+    def summary(self) -> pd.DataFrame:
         """A row per model and kind of band.
 
         ``average`` and ``worst`` are the mean and the lowest coverage over the points, and
@@ -68,13 +68,13 @@ class Coverage:
             missing=np.isnan(widths).sum(axis=1),
         )
 
-    def by_point(self) -> "pd.DataFrame":
+    def by_point(self) -> pd.DataFrame:
         """The coverage and its Monte Carlo error, with a row per model, kind of band and point."""
         held = self.held.reshape(-1, *self.lower.shape[2:])
         rows = self._rows().merge(frame({"x": self.x}, zoned=self.zoned), how="cross")
         return rows.assign(coverage=held.mean(axis=1).ravel(), se=_standard_error(held).ravel())
 
-    def _rows(self) -> "pd.DataFrame":
+    def _rows(self) -> pd.DataFrame:
         labels = [label_of(model) for model in self.models for _ in BANDS]
         return frame({"model": labels, "band": list(BANDS) * len(self.models)})
 

@@ -22,7 +22,7 @@ SOURCES = {
 }
 
 
-def load_dataset(name: str) -> "pd.DataFrame":
+def load_dataset(name: str) -> pd.DataFrame:
     """Load a bundled data set. Its source and terms are in ``.attrs["source"]``.
 
     Parameters

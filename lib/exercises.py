@@ -111,7 +111,11 @@ class Check:
     def _same(self, got: Any, expected: Any) -> bool:
         if isinstance(expected, tuple):
             is_sequence = isinstance(got, tuple | list) or np.ndim(got) > 0
-            return is_sequence and len(got) == len(expected) and all(map(self._same, got, expected))
+            return (
+                is_sequence
+                and len(got) == len(expected)
+                and all(map(self._same, got, expected, strict=True))
+            )
         if isinstance(expected, str):
             return isinstance(got, str) and got.strip().casefold() == expected.casefold()
         ours, theirs = _numbers(expected), _numbers(got)
@@ -126,7 +130,7 @@ class Check:
         for advice, slipped in self._slips.items():
             if self._same(tuple(results), tuple(slipped)):
                 return advice
-        first = list(map(self._same, results, self._answers)).index(False)
+        first = list(map(self._same, results, self._answers, strict=True)).index(False)
         got, expected = results[first], self._answers[first]
         if not self._cases:
             found = f"You have {_show(got)}."

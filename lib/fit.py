@@ -116,7 +116,7 @@ class Fit:
         """One weight per row, such that ``weights @ y`` is the fit at `x0`; 0 if left out."""
         return self.local(x0, extrapolate=extrapolate).smoother_weights
 
-    def local(self, x0: Values, *, extrapolate: bool = False) -> "LocalFit":
+    def local(self, x0: Values, *, extrapolate: bool = False) -> LocalFit:
         """The neighbourhood and the polynomial behind the fit at one point."""
         data, model = self.data, self.model.over(self.data.limits)
         targets = data.in_range(data.scale.read(x0, "x0"), extrapolate=extrapolate)

@@ -4,13 +4,12 @@ Each is defined here and nowhere else. Edit one, and every fit, band and score f
 """
 
 from collections.abc import Callable
-from typing import TypeAlias
 
 import numpy as np
 
 from lib._inputs.arrays import Floats
 
-Kernel: TypeAlias = Callable[[Floats], Floats]
+type Kernel = Callable[[Floats], Floats]
 NAMES = ["tricube", "epanechnikov", "triangular", "uniform"]
 
 # A distance this close to the radius is on it, so that 0.1, 0.2, 0.3 behave like 1, 2, 3.

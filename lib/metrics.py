@@ -56,7 +56,7 @@ def _zero_outcomes(y: Floats) -> str:
 
 def fit_table(
     fits: Fit | AnyModel | Iterable[Fit | AnyModel], *, x: Values = None, y: Values = None
-) -> "pd.DataFrame":
+) -> pd.DataFrame:
     """A row per fit: ``mse``, ``rmse``, ``mape``, ``df`` and the number of ``rows`` scored.
 
     These are training errors: each fit is scored on the rows it was fitted to, all counting

@@ -56,7 +56,7 @@ class OwnModel(Model):
         self.inner = deepcopy(inner)  # later changes to the reader's object must not reach us
         self.pass_weights = True
 
-    def fit(self, x: Values, y: Values, weights: Values = None) -> "OwnFit":
+    def fit(self, x: Values, y: Values, weights: Values = None) -> OwnFit:
         data = Data(x, y, weights)
         self.curves(Samples(data), data.x[:2])  # so that a faulty model fails here and now
         return OwnFit(self, data)
@@ -126,7 +126,7 @@ class OwnFit(Fit):
             linear = np.allclose(
                 curve(data.y + other, data.points), parts, 1e-9, 1e-7 * other.std()
             )
-        except (ValueError, ArithmeticError):  # it refuses some y, as a model of log y must
+        except ValueError, ArithmeticError:  # it refuses some y, as a model of log y must
             linear = False
         if not linear:
             return np.nan

@@ -143,7 +143,7 @@ class CurvePopulation(Population):
         x = self.points(at)
         try:
             values = self.curve(x.copy())
-        except (TypeError, ValueError):  # a function of one number at a time, such as math.sin
+        except TypeError, ValueError:  # a function of one number at a time, such as math.sin
             values = [self.curve(one) for one in x]
         y = as_numbers(values, "curve(x)")
         if len(y) not in (1, len(x)) or np.isnan(y).any():

@@ -58,7 +58,7 @@ class SpanSelection:
         return self.model.span
 
     @cached_property
-    def scores(self) -> "pd.DataFrame":
+    def scores(self) -> pd.DataFrame:
         """A table indexed by span, with each one's ``score`` and ``df``."""
         return frame({"span": self.spans, "score": self.score, "df": self.df}, index="span")
 
@@ -132,7 +132,9 @@ def select_span(
             "or robust, use method='loo' or 'kfold'"
         )
     if spans is None:
-        spans = default_spans(data.n - (1 if fold is None else np.bincount(fold).max()), degree)
+        spans = default_spans(
+            data.n - (1 if fold is None else int(np.bincount(fold).max())), degree
+        )
     spans = np.unique(as_numbers(spans, "spans"))
     if not len(spans):
         raise ValueError("spans is empty")

@@ -41,7 +41,7 @@ class Study:
     y_name: str
     zoned: bool = False
 
-    def summary(self) -> "pd.DataFrame":
+    def summary(self) -> pd.DataFrame:
         """A row per model: ``bias2``, ``variance`` and their sum ``mse``, averaged over the points.
 
         The ``_se`` columns are Monte Carlo errors, from leaving out one sample at a time (the
@@ -61,7 +61,7 @@ class Study:
         labels = [label_of(model) for model in self.models]
         return frame({"model": labels, **dict(zip(names, columns, strict=True))}, index="model")
 
-    def by_point(self) -> "pd.DataFrame":
+    def by_point(self) -> pd.DataFrame:
         """The same figures before averaging: a row per model and point, with the mean fit."""
         errors, kept = self._errors()
         count, total = kept.sum(axis=0), errors.sum(axis=1)

@@ -31,7 +31,7 @@ def cross_validate(
     cluster: Values = None,
     block: int | None = None,
     weights: Values = None,
-) -> "pd.DataFrame":
+) -> pd.DataFrame:
     """Estimate each model's error in predicting new rows.
 
     Parameters

@@ -32,7 +32,7 @@ RUN = """\
 set -euo pipefail
 chmod 700 /autograder  # The notebook runs as another user, who must not see the solution.
 cd /opt/course
-OPENBLAS_NUM_THREADS=1 exec /opt/venv/bin/python -X utf8 -m coursework.grade.gradescope
+OPENBLAS_NUM_THREADS=1 exec /opt/venv/bin/python -m coursework.grade.gradescope
 """
 
 

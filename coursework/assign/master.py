@@ -109,7 +109,7 @@ def _read_slips(question: str, source: str, code: list[tuple[str, str]]) -> list
     try:
         written = ast.literal_eval(source.partition("=")[2].strip())
         changes = [(message, right, wrong) for message, (right, wrong) in written.items()]
-    except (ValueError, SyntaxError, TypeError, AttributeError):
+    except ValueError, SyntaxError, TypeError, AttributeError:
         form = 'slips = {"What to tell the student.": ("right code", "wrong code")}'
         raise ValueError(f"Write the slips of {question} like this: {form}") from None
     slips = []

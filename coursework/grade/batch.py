@@ -36,7 +36,7 @@ def software() -> str:
 
 def score_all(
     assignment: Assignment, jobs: list[Job], sandbox: Sandbox, limits: Limits, workers: int | None
-) -> Generator[Scored, None, None]:
+) -> Generator[Scored]:
     cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
     for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):  # one core for each worker
         os.environ.setdefault(name, ENVIRONMENT[name])

@@ -48,7 +48,7 @@ def read_submissions(source: Path, assignment: Assignment, handed_out: set[str])
     try:
         with zipfile.ZipFile(source) as archive:
             return read(_walk(zipfile.Path(archive), outer))
-    except (FileNotFoundError, zipfile.BadZipFile):
+    except FileNotFoundError, zipfile.BadZipFile:
         raise ValueError(f"{source} is not a folder, a whole zip or a notebook.") from None
 
 

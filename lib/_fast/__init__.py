@@ -70,5 +70,5 @@ def checksums(model: Any) -> dict[str, int]:
 def _checksum(code: Any) -> tuple[str, int]:
     try:
         return code.co_qualname, crc32(inspect.getsource(code).encode())
-    except (AttributeError, OSError):  # not a function in a file, so not one of ours
+    except AttributeError, OSError:  # not a function in a file, so not one of ours
         return "", 0

@@ -23,7 +23,7 @@ def fit(totals: Totals, windows: Windows, kernel: PolynomialKernel, degree: int)
     # A radius of zero gives no row any weight here, which leaves that fit to `direct`.
     inverse = 1 / np.where(windows.radius.T > 0, windows.radius.T, np.nan)
     sums = np.empty((len(inverse), 3 * degree + 2, len(totals.y)))
-    for part in chunks(len(inverse), (stops - starts).max() * len(totals.y)):
+    for part in chunks(len(inverse), int((stops - starts).max()) * len(totals.y)):
         levels = slice(starts[part].min(), stops[part].max())
         offset = totals.x[:, levels] - windows.x0[part, None]
         near = kernel.weight(np.fmin(np.abs(offset)[:, :, None] * inverse[part, None], 1))

@@ -19,7 +19,7 @@ class PolynomialKernel(NamedTuple):
     def weight(self, u: Floats) -> Floats:
         return _power(1 - _power(u, self.inner), self.outer)
 
-    def squared(self) -> "PolynomialKernel":
+    def squared(self) -> PolynomialKernel:
         return PolynomialKernel(self.inner, 2 * self.outer)
 
 

@@ -67,4 +67,4 @@ class RunningSums:
     def _between(self, start: int, stop: int, keep: Mask | None = None) -> Floats:
         table, columns = powers(self.v[start:stop], self.count), self.columns[..., start:stop]
         columns = columns if keep is None else columns * keep
-        return (table @ columns.reshape(-1, stop - start).T).reshape(self.total.shape)
+        return np.asarray((table @ columns.reshape(-1, stop - start).T).reshape(self.total.shape))

@@ -50,7 +50,9 @@ class Bins(Shortcut):
         x0 = np.broadcast_to(x0, results.shape[1:])
         for k in np.flatnonzero(np.diff(levels).any(axis=0) & np.diff(targets).any(axis=0)):
             rows, wanted = (slice(a[:, k].min(), a[:, k + 1].max()) for a in (levels, targets))
-            for samples in chunks(len(x0), rows.stop - rows.start + wanted.stop - wanted.start):
+            for samples in chunks(
+                len(x0), int(rows.stop - rows.start + wanted.stop - wanted.start)
+            ):
                 window = totals.cut(samples, rows)
                 x = np.hstack([np.broadcast_to(window.x, window.y.shape), x0[samples, wanted]])
                 member = (cuts[k] < x) & (x <= cuts[k + 1])
@@ -148,13 +150,13 @@ class NearestRows(Window):
 def _runs(x: Floats, rows: Integers, q: Integers) -> tuple[Floats, Floats]:
     """The first and the last x of the runs of q consecutive rows in each sample."""
     x, sizes = np.broadcast_to(x, rows.shape), rows.sum(axis=1)
-    if np.ptp(sizes) == 0 and sizes[0] < 4 * x.shape[1]:
+    if np.ptp(sizes) == 0 and sizes[0] < 4 * rows.shape[1]:
         every_row = x.ravel().repeat(rows.ravel()).reshape(len(rows), -1)
         return every_row[:, : sizes[0] - q[0] + 1], every_row[:, q[0] - 1 :]
     # With many ties, it is enough to try the runs that begin at a level's first row.
     so_far = rows.cumsum()
     last = so_far.searchsorted(so_far.reshape(rows.shape) - rows + q[:, None])
-    same_sample = last // x.shape[1] == np.arange(len(x))[:, None]
+    same_sample = last // rows.shape[1] == np.arange(len(x))[:, None]
     return x, np.where(same_sample, x.take(last, mode="clip"), np.inf)
 
 

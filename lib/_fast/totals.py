@@ -29,7 +29,7 @@ class Totals(NamedTuple):
     y: Floats  # the sum of weight * (y - centre)
     noise: Floats | None  # the variance of that sum
 
-    def cut(self, samples: slice, levels: slice = slice(None)) -> "Totals":
+    def cut(self, samples: slice, levels: slice = slice(None)) -> Totals:
         x = self.x[samples if len(self.x) > 1 else slice(None), levels]
         return Totals(x, *(None if a is None else a[samples, levels] for a in self[1:]))  # type: ignore[arg-type]
 
@@ -47,7 +47,7 @@ class Windows(NamedTuple):
         """As floats, since their sums can overflow the 32-bit integers of the published page."""
         return np.subtract(self.stop, self.start, dtype=float)
 
-    def cut(self, samples: slice, targets: slice) -> "Windows":
+    def cut(self, samples: slice, targets: slice) -> Windows:
         part = samples, targets
         return Windows(self.x0[targets], self.radius[part], self.start[part], self.stop[part])
 

@@ -41,7 +41,7 @@ def instance_of(value: object, name: str, kind: type, source: str) -> None:
 def seeded(rng: Seed) -> np.random.Generator:
     try:
         return np.random.default_rng(rng)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise ValueError(
             f"rng must be a whole number from 0 up, or a NumPy generator, got {rng!r}"
         ) from None

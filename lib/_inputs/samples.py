@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +10,6 @@ from numpy.typing import NDArray
 from lib._inputs.arrays import Floats, Integers, Mask
 from lib._inputs.data import Data
 
-Item = TypeVar("Item", bound=np.generic)
 NO_ROW = -1  # fills out a sample that is shorter than the others
 ROWS_AT_ONCE = 2**21
 
@@ -29,7 +27,7 @@ class Samples:
     ragged: bool = False
 
     @classmethod
-    def of(cls, data: Data, samples: Sequence[Integers]) -> "Samples":
+    def of(cls, data: Data, samples: Sequence[Integers]) -> Samples:
         """Samples that may differ in length."""
         rows = np.full((len(samples), max(map(len, samples))), NO_ROW, np.intp)
         for line, sample in zip(rows, samples, strict=True):
@@ -64,19 +62,19 @@ class Samples:
             (len(self), self.width),
         )
 
-    def pick(self, column: NDArray[Item]) -> NDArray[Item]:
+    def pick[Item: np.generic](self, column: NDArray[Item]) -> NDArray[Item]:
         """Each sample's values of one of the data's columns."""
         return column[None] if self.rows is None else column.take(self.rows)
 
-    def reweighted(self, robustness: Floats | None) -> "Samples":
+    def reweighted(self, robustness: Floats | None) -> Samples:
         return replace(self, robustness=robustness)
 
-    def without(self, parts: Sequence[Integers]) -> "Samples":
+    def without(self, parts: Sequence[Integers]) -> Samples:
         """From the data itself: one sample for each part, made of all the other rows."""
         rest = Samples.of(self.data, [np.delete(np.arange(self.data.n), part) for part in parts])
         return rest if self.robustness is None else rest.reweighted(rest.pick(self.robustness[0]))
 
-    def part(self, lines: slice) -> "Samples":
+    def part(self, lines: slice) -> Samples:
         rows, robustness = (None if a is None else a[lines] for a in (self.rows, self.robustness))
         return Samples(self.data, rows, robustness, self.ragged)  # type: ignore[arg-type]
 

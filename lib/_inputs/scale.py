@@ -23,7 +23,7 @@ class Scale:
     zone: tzinfo | None = None
 
     @classmethod
-    def of(cls, column: Points, given: Values) -> "Scale":
+    def of(cls, column: Points, given: Values) -> Scale:
         """The scale for a column without gaps, which was read from `given`."""
         kind = _kind(column)
         origin = None if column.dtype.kind == "f" else column.min()

@@ -79,7 +79,7 @@ def explore_controls(*, span: float | None = None) -> Explorer:
     experience = control_layers("exper", wages["exper"])
     men = control_layers("sex", 100 * (wages["sex"] == "male"))
     x_axis = Axis(SCHOOLING, 5.6, 16.4, ticks=range(6, 17, 2))
-    drop = height("Nothing", YEARS[0]) - height("Both", YEARS[0])
+    drop = height("Nothing", int(YEARS[0])) - height("Both", int(YEARS[0]))
     return Explorer(
         "Holding other things fixed",
         [Choice("held", "Hold fixed", list(HELD)), Slider("years", "Schooling", YEARS.tolist(), 8)],

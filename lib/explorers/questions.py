@@ -70,7 +70,7 @@ class Quiz:
         lines = []
         for number, question in enumerate(self.questions, start=1):
             lines.append(f"{number}. {question.prompt}")
-            lines += map("   {}. {}".format, ascii_uppercase, question.choices)
+            lines += map("   {}. {}".format, ascii_uppercase, question.choices, strict=False)
         return "\n".join(lines)
 
 

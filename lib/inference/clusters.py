@@ -78,7 +78,7 @@ class ClusterNoise(Noise):
     def _parts(self, weights: Floats, shared: float = 0.5) -> Floats:
         """Each cluster's part in the variance, were that much of the noise shared."""
         together, alone = (weights @ self._shares.T) ** 2, weights**2 @ self._squared_shares.T
-        return shared * together + (1 - shared) * alone
+        return np.asarray(shared * together + (1 - shared) * alone)
 
     def draw(self, residuals: Floats, count: int, rng: np.random.Generator) -> Floats:
         """The wild bootstrap: keep or flip the sign of each cluster's residuals from a line."""

@@ -66,7 +66,7 @@ def as_table(columns: dict[str, Column], rows: Integers) -> tuple[list[str], Flo
                 f"{most}. If it holds numbers, convert it; if it names units, pass it as cluster"
             )
         small_enough(n * (len(table) + len(labels) - 1), "the table of controls")
-        table |= {f"{name} = {label}": codes == i for i, label in enumerate(labels) if i}
+        table |= {f"{name} = {label}": 1.0 * (codes == i) for i, label in enumerate(labels) if i}
     if len(table) > most:
         raise ValueError(
             f"controls make {len(table):,} columns; the limit for {n:,} rows is {most}"

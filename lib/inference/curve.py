@@ -29,7 +29,7 @@ def smooth(
     controls: Values = None,
     cluster: Values = None,
     serial: Serial = None,
-) -> "Curve":
+) -> Curve:
     """A LOESS curve for the mean of y, with bands that hold the truth as often as they promise.
 
     Give the options once, and every answer allows for them. The same call always gives the same
@@ -186,7 +186,7 @@ class Curve:
 
     def minus(
         self,
-        other: "Curve",
+        other: Curve,
         at: Values = None,
         level: float = 0.95,
         simultaneous: bool = False,
@@ -334,7 +334,7 @@ class Curve:
             warn(f'{self.why_no_band} If you know that its noise fades, pass serial="fading".')
         return np.nan if self.why_no_band else 1.0
 
-    def _grid(self, *others: "Curve") -> Points:
+    def _grid(self, *others: Curve) -> Points:
         groups = (curve._rows for curve in (self, *others))
         return support.in_common(self.fit.grid(GRID_POINTS), *groups)
 
@@ -346,7 +346,7 @@ class Curve:
         simultaneous: bool,
         extrapolate: bool,
         y_name: str,
-        *others: "Curve",
+        *others: Curve,
         label: str | None = None,
     ) -> Band:
         """Put `answer` to the distinct points that the data support, in ascending order."""

@@ -77,7 +77,9 @@ class Noise:
 
     def _through_controls(self, controls: Controls, group: Integers) -> Floats:
         """How each group's noise (a row) moves each bin's mean, by moving the controls' effects."""
-        return totals(controls.influence, group, self.residuals) @ controls.means(self.bins)
+        return np.asarray(
+            totals(controls.influence, group, self.residuals) @ controls.means(self.bins)
+        )
 
     def _rows_alike(self) -> float:
         """How many rows may repeat one piece of evidence about the spread."""

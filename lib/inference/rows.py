@@ -57,9 +57,9 @@ class Rows:
 
     def points(self, places: Integers | slice) -> Points:
         """The x of these rows, as the reader gave it."""
-        return self.data.points[self.source[places]]
+        return np.asarray(self.data.points[self.source[places]])
 
-    def only(self, keep: Mask) -> "Rows":
+    def only(self, keep: Mask) -> Rows:
         weight = self.weight[keep]
         return replace(
             self,

@@ -106,7 +106,7 @@ def _less_carried(table: Floats, time: Floats) -> tuple[Floats, Floats]:
     return (table - carried * np.roll(table, 1, axis=0)) / fresh, np.log(fresh).sum(axis=1)
 
 
-def _weigh(table: Floats, volume: Floats) -> tuple[Floats, Floats]:
+def _weigh(table: Floats, volume: Floats | float) -> tuple[Floats, Floats]:
     """The log-likelihood and the noise's variance, by kind of noise (rows) and roughness (columns).
 
     `table` holds `_trend` once for each kind, changed so that its noise is independent. `volume`

@@ -23,11 +23,13 @@ def critical_t(chance: float, freedom: Floats) -> Floats:
         return np.asarray(np.exp(-s * s / 2) * s / np.sqrt(-np.expm1(-s * s / freedom)))
 
     def tail(s: Floats) -> Floats:
-        return (density(s + REACH * (NODES + 1) / 2) @ NODE_WEIGHTS * REACH / 2)[..., None]
+        return np.asarray(
+            (density(s + REACH * (NODES + 1) / 2) @ NODE_WEIGHTS * REACH / 2)[..., None]
+        )
 
     wanted = chance * tail(np.zeros_like(freedom))
     s = np.full_like(freedom, -NormalDist().inv_cdf(chance / 2))
     for _ in range(4):
         area = tail(s)
         s += np.log(area / wanted) * area / density(s)
-    return np.sqrt(freedom * np.expm1(s * s / freedom))[..., 0]
+    return np.asarray(np.sqrt(freedom * np.expm1(s * s / freedom))[..., 0])

@@ -21,7 +21,7 @@ class Table(NamedTuple):
     doubts: list[TableError]
 
 
-def read_table(path: str | Path, **options: Any) -> "pd.DataFrame":
+def read_table(path: str | Path, **options: Any) -> pd.DataFrame:
     """Read a CSV, TSV or xlsx file, of up to 100 MB, as a DataFrame.
 
     Start with no options. Where the file could be read in two ways, the error names the row and

@@ -86,7 +86,7 @@ def read_sheet(path: Path, sheet: str | None, decimal: str) -> Rows:
                 if page.title == sheet or not sheet and page.sheet_state == "visible":
                     page.reset_dimensions()  # Some programs record the wrong ones.
                     found[page.title] = _number(_sheet_rows(page, decimal))
-    except (KeyError, OSError, SyntaxError, zipfile.BadZipFile):
+    except KeyError, OSError, SyntaxError, zipfile.BadZipFile:
         raise TableError("format", "it is a zip, or not a readable xlsx workbook") from None
     # A sheet of notes has at most one cell in a row.
     tables = [name for name, rows in found.items() if any(filled(r) > 1 for r in rows.values())]

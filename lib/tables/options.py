@@ -37,7 +37,7 @@ class Options:
             if refused:
                 raise TableError("option", problem)
 
-    def add_to(self, error: "TableError") -> "TableError":
+    def add_to(self, error: TableError) -> TableError:
         """Make each fix repeat what its option already holds, so that it can replace that."""
         for fix in error.fixes.values():
             for name, value in fix.items():

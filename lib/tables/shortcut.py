@@ -32,7 +32,7 @@ def read_clean(text: str, separator: str, read: Callable[[str], Any]) -> dict[st
             if separator in ",.":
                 raise
             body = _load_decimal_commas(lines[1:], kinds, separator)
-    except (ValueError, Warning):
+    except ValueError, Warning:
         return None
     numbers = [column for column in body if column.dtype != object]
     whole = {len(column) for column in body} == {len(lines) - 1}

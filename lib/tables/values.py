@@ -63,7 +63,7 @@ def date_formats(cell: str) -> list[str]:
         return ["ISO8601"]
     marks = [*re.findall(r"[-./,\s]+", TIME.sub("", cell)), ""]
     orders = [order for order in ORDERS if len(order) == len(marks)]
-    spellings = ["".join(map("%{}{}".format, order, marks)) for order in orders]
+    spellings = ["".join(map("%{}{}".format, order, marks, strict=False)) for order in orders]
     return [spelling for spelling in spellings if isfinite(date(spelling, cell))]
 
 
@@ -81,7 +81,7 @@ def _moment(spelling: str, text: str) -> float:
             moment = datetime(int(year), int(count) * 3 - 2 if unit in "Qq" else int(count), 1)
         else:
             moment = datetime.fromisoformat(text if text[4:5] == "-" else "")
-    except (ValueError, re.error):
+    except ValueError, re.error:
         return nan
     since = moment - datetime(1970, 1, 1, tzinfo=UTC if moment.tzinfo else None)
     return nan if spelling == "%Y" and not 1500 <= moment.year <= 2200 else since / MICROSECOND

@@ -17,7 +17,7 @@ class Attempt:
     failure: Exception | None = None
 
     @classmethod
-    def read(cls, question: Question, test: Test, run: Run) -> "Attempt":
+    def read(cls, question: Question, test: Test, run: Run) -> Attempt:
         attempt = cls(question, test)
         for cell in run.moments(question.name, test.names):
             try:

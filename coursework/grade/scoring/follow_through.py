@@ -115,5 +115,5 @@ def _is_finite(value: Any) -> bool:
     """An infinity can hang linear algebra, and the solution runs with no time limit."""
     try:
         return bool(np.isfinite(np.asarray(value, dtype=float)).all())
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         return False

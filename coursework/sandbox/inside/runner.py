@@ -1,7 +1,5 @@
 """The program in the sandbox. Each line of JSON that it reads names a method of ``Runner``."""
 
-import __future__
-
 import ast
 import builtins
 import contextlib
@@ -19,8 +17,6 @@ from . import leniency, watch
 from .values import MAX_REPLY, copied, decode, encode, recast
 
 Reply = dict[str, Any]
-# Statements are compiled singly, so a notebook's own 'from __future__' line would do nothing.
-UNEVALUATED_ANNOTATIONS = __future__.annotations.compiler_flag
 
 
 def unwritten() -> None: ...
@@ -37,7 +33,7 @@ def is_blank(value: Any) -> bool:
 def describe(error: BaseException) -> Reply:
     if isinstance(error, MemoryError):
         return {"out_of_memory": True}
-    # Python 3.13 has a private kind of SyntaxError, whose name would puzzle a student.
+    # Python has a private kind of SyntaxError, whose name would puzzle a student.
     kind = next(k.__name__ for k in type(error).__mro__ if not k.__name__.startswith("_"))
     outside = isinstance(error, OSError | ImportError)
     return {"error": kind, "message": str(error)[:300], "environment": outside}
@@ -138,7 +134,7 @@ class Runner:
     def _execute(self, statement: ast.stmt | SyntaxError) -> None:
         if isinstance(statement, SyntaxError):
             raise statement
-        code = compile(ast.Module([statement], []), "cell", "exec", UNEVALUATED_ANNOTATIONS)
+        code = compile(ast.Module([statement], []), "cell", "exec")
         before = dict(self.variables)
         leniency.despite_missing_packages(lambda: exec(code, self.variables), self.missing)
         if isinstance(statement, ast.Import | ast.ImportFrom):  # 'import nunpy as np' keeps NumPy

@@ -32,7 +32,7 @@ class Axis:
     dated: bool = False
 
     @classmethod
-    def around(cls, label: str, *values: ArrayLike, margin: float = 0.04) -> "Axis":
+    def around(cls, label: str, *values: ArrayLike, margin: float = 0.04) -> Axis:
         """The axis that holds all of ``values``, numbers or dates, with a margin."""
         numbers = np.concatenate([_numbers(part).ravel() for part in values])
         low, high = float(np.nanmin(numbers)), float(np.nanmax(numbers))
@@ -42,7 +42,7 @@ class Axis:
         return cls(label, low - room, high + room, dated=np.asarray(values[0]).dtype.kind == "M")
 
     @classmethod
-    def without_strays(cls, label: str, y: Any, edges: Sequence[Any], *curves: Any) -> "Axis":
+    def without_strays(cls, label: str, y: Any, edges: Sequence[Any], *curves: Any) -> Axis:
         """The axis for ``curves``, which stray ``y`` and flaring ``edges`` cannot stretch far."""
         low, high = np.quantile(y, 0.01, method="lower"), np.quantile(y, 0.99, method="higher")
         room = (high - low) / 2 or np.inf
@@ -51,12 +51,12 @@ class Axis:
         return cls.around(label, rest, *curves)
 
     @classmethod
-    def from_zero(cls, label: str, *values: ArrayLike) -> "Axis":
+    def from_zero(cls, label: str, *values: ArrayLike) -> Axis:
         """The axis from zero to a little above the largest of ``values``."""
         return cls(label, 0, cls.around(label, [0], *values, margin=0.08).high)
 
     @classmethod
-    def logarithmic(cls, label: str, values: Sequence[float]) -> "Axis":
+    def logarithmic(cls, label: str, values: Sequence[float]) -> Axis:
         """An axis on which equal ratios take equal room, as suits spans."""
         low, high = min(values) / 1.08, max(values) * 1.08
         steps = (1, 2, 5) if high / low < 200 else (1,)

@@ -54,7 +54,7 @@ class Slider(Control):
         values: Iterable[float],
         near: float | None = None,
         text: Callable[[Any], str] = "{:,g}".format,
-    ) -> "Slider":
+    ) -> Slider:
         """A slider over the distinct ``values`` in rising order.
 
         It starts at the one nearest to ``near``, or else at the largest.

@@ -36,9 +36,9 @@ class Choices:
 
 
 class GroupFit(NamedTuple):
-    curve: "lib.Curve"
-    band: "lib.Band"
-    slope: "lib.Band"
+    curve: lib.Curve
+    band: lib.Band
+    slope: lib.Band
 
 
 class Named(np.ndarray[Any, Any]):
