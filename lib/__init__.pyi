@@ -8,7 +8,6 @@ from .calibration import Coverage as Coverage
 from .calibration import coverage as coverage
 from .datasets import load_arrays as load_arrays
 from .datasets import load_dataset as load_dataset
-from .exercises import Check as Check
 from .explorers import Question as Question
 from .explorers import explore_bands as explore_bands
 from .explorers import explore_bins as explore_bins
@@ -23,6 +22,7 @@ from .explorers import explore_span as explore_span
 from .explorers import explore_tradeoff as explore_tradeoff
 from .explorers import explore_window as explore_window
 from .explorers import quiz as quiz
+from .explorers.checks import Check as Check
 from .fit import Fit as Fit
 from .fit import LocalFit as LocalFit
 from .inference.curve import Curve as Curve
@@ -47,13 +47,13 @@ from .plots.studies import plot_coverage as plot_coverage
 from .plots.studies import plot_curves as plot_curves
 from .plots.studies import plot_errors as plot_errors
 from .plots.studies import plot_scores as plot_scores
+from .plots.style import COLOURS as COLOURS
+from .plots.style import use_style as use_style
 from .populations import CurvePopulation as CurvePopulation
 from .populations import FinitePopulation as FinitePopulation
 from .selection import SpanSelection as SpanSelection
 from .selection import select_span as select_span
 from .simulation import Study as Study
 from .simulation import simulate as simulate
-from .style import COLOURS as COLOURS
-from .style import use_style as use_style
 from .tables import read_table as read_table
 from .validation import cross_validate as cross_validate

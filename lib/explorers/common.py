@@ -13,7 +13,7 @@ from lib._inputs.checks import seeded
 from lib._progress import progress
 from lib.explorers.core import Axis, Layer, Slider, band, line, marker, points
 from lib.explorers.core.controls import derive
-from lib.style import ERROR_PARTS
+from lib.plots.style import ERROR_PARTS
 
 SCHOOLING = "Schooling (years)"
 WAGE = "Hourly wage (1980 dollars)"

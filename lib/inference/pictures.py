@@ -10,7 +10,7 @@ from lib.band import Band
 from lib.inference.analysis import Analysis
 from lib.plots.axes import drawable
 from lib.plots.fits import plot_band, plot_data
-from lib.style import COLOURS
+from lib.plots.style import COLOURS
 
 
 def draw_curve(

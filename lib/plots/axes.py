@@ -13,7 +13,7 @@ from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 from lib._inputs.arrays import Floats, Points
 from lib._inputs.checks import instance_of
 from lib._inputs.scale import DAY
-from lib.style import COLOURS
+from lib.plots.style import COLOURS
 
 CROWD = 20_000  # points, beyond which searching for the legend's best place is slow
 

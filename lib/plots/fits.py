@@ -18,7 +18,7 @@ from lib.plots.axes import (
     scatter,
     with_legend,
 )
-from lib.style import COLOURS
+from lib.plots.style import COLOURS
 
 
 def plot_data(x: Values, y: Values, *, jitter: float = 0, ax: Axes | None = None) -> Axes:

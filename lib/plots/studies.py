@@ -12,9 +12,9 @@ from lib.calibration import Coverage
 from lib.loess import Loess
 from lib.own_models import label_of
 from lib.plots.axes import drawable, has_line, labelled_axes, literal, span_axes, with_legend
+from lib.plots.style import COLOURS, ERROR_PARTS
 from lib.selection import SpanSelection
 from lib.simulation import Study
-from lib.style import COLOURS, ERROR_PARTS
 
 SCORE_NAMES = {"loo": "Leave-one-out MSE", "kfold": "k-fold MSE", "gcv": "GCV", "aicc": "AICc"}
 

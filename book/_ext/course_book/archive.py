@@ -18,7 +18,7 @@ FIXED = """
     binder/postBuild binder/runtime.txt notebooks/.ruff.toml book/_static/**/*
     book/python/deno.lock book/python/package.json book/python/requirements.*
     book/python/precompile.js book/python/precompile.py
-    lib/py.typed lib/course.mplstyle lib/data/README.md coursework/grade/marking/mark.html
+    lib/py.typed lib/plots/course.mplstyle lib/data/README.md coursework/grade/marking/mark.html
 """
 PACKAGES = ["lib", "coursework", "book/_ext/course_book", "book/python/page"]
 IN_A_PACKAGE = "*.py *.pyi *.css *.js static/*.css static/*.js templates/*.html templates/*.css"

@@ -10,7 +10,7 @@ from typing import Any, NoReturn
 import numpy as np
 
 import lib
-from lib.exercises import Verdict
+from lib.explorers.checks import Verdict
 
 CELL = "your code"
 LONGEST_OUTPUT = 10_000
