@@ -19,6 +19,8 @@ SOURCES = {
     "huron": "LakeHuron in R's datasets (GPL-2 or GPL-3), from Brockwell and Davis (1991)",
     "senate": "CFT15 in the R package stevedata (GPL-2), from Cattaneo and others (2015)",
     "drinking": "mm_mlda in the R package stevedata (GPL-2), from Carpenter and Dobkin (2009)",
+    "ozone": "airquality in R's datasets (GPL-2 or GPL-3), from Chambers and others (1983)",
+    "concrete": "Concrete Compressive Strength (CC BY 4.0), from Yeh (1998)",
 }
 
 
@@ -42,6 +44,12 @@ def load_dataset(name: str) -> pd.DataFrame:
           ``state`` and its ``population``.
         - ``"drinking"``: US death rates at 48 values of ``age`` from 19 to 23: all ``deaths``,
           those by motor ``vehicle``, and those from ``internal`` causes.
+        - ``"ozone"``: 111 days in New York in 1973, with ``ozone`` in parts per billion,
+          ``temperature`` in °F, ``wind`` in miles per hour and ``sun`` in langleys. ``day`` is 1 on
+          1 May.
+        - ``"concrete"``: 1,030 tests of ``strength`` in megapascals, at an ``age`` in days. The
+          ingredients, in kg per cubic metre, are ``cement``, ``slag``, ``ash``, ``water``,
+          ``plasticiser``, ``gravel`` and ``sand``. Rows with the same recipe share a ``mix``.
 
     Examples
     --------
