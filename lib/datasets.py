@@ -21,6 +21,9 @@ SOURCES = {
     "drinking": "mm_mlda in the R package stevedata (GPL-2), from Carpenter and Dobkin (2009)",
     "ozone": "airquality in R's datasets (GPL-2 or GPL-3), from Chambers and others (1983)",
     "concrete": "Concrete Compressive Strength (CC BY 4.0), from Yeh (1998)",
+    "co2": "co2 in statsmodels (public domain), from Keeling and Whorf (2004)",
+    "nile": "nile in statsmodels (public domain), from Cobb (1978)",
+    "engel": "engel in statsmodels (public domain), from Koenker and Bassett (1982)",
 }
 
 
@@ -50,6 +53,11 @@ def load_dataset(name: str) -> pd.DataFrame:
         - ``"concrete"``: 1,030 tests of ``strength`` in megapascals, at an ``age`` in days. The
           ingredients, in kg per cubic metre, are ``cement``, ``slag``, ``ash``, ``water``,
           ``plasticiser``, ``gravel`` and ``sand``. Rows with the same recipe share a ``mix``.
+        - ``"co2"``: carbon dioxide at Mauna Loa in ``ppm``, for each month from 1990 to 2001.
+          ``date`` is the month's first day, as text.
+        - ``"nile"``: the Nile's ``flow`` at Aswan, in hundreds of millions of cubic metres, for
+          each ``year`` from 1871 to 1970.
+        - ``"engel"``: ``income`` and spending on ``food`` of 235 Belgian households, in francs.
 
     Examples
     --------
