@@ -23,6 +23,7 @@ from .explorers import explore_tradeoff as explore_tradeoff
 from .explorers import explore_window as explore_window
 from .explorers import quiz as quiz
 from .explorers.checks import Check as Check
+from .explorers.sketch import Sketch as Sketch
 from .fit import Fit as Fit
 from .fit import LocalFit as LocalFit
 from .inference.curve import Curve as Curve

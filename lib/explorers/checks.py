@@ -11,6 +11,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from lib.explorers.advice import describe
+
 UNFINISHED = "Replace each ... with your own code, then run it again."
 COLOURS = {"Right": "#009e73", "Not quite": "#d55e00", "Not finished": "#7d8590"}
 
@@ -48,6 +50,8 @@ class Check:
         that returns it.
     cases
         The arguments to try a function on, one tuple for each call.
+    also
+        Other values or functions that are right too, where the question has more than one reading.
     slips
         For each usual mistake, what to say, and the value or function that it leads to.
     hint
@@ -70,23 +74,25 @@ class Check:
         answer: Any,
         *,
         cases: Sequence[tuple[Any, ...]] = (),
+        also: Sequence[Any] = (),
         slips: Mapping[str, Any] | None = None,
         hint: str = "",
         within: float = 0,
     ) -> None:
         if callable(answer) != bool(cases) or not all(isinstance(c, tuple) for c in cases):
             raise ValueError("a function needs cases, each a tuple of arguments; a value has none")
-        self._cases, self._hint, self._within = cases, hint, within
+        self.cases, self._hint, self._within = cases, hint, within
         self._answers = self._results(answer)
+        self._right = [self._answers, *map(self._results, also)]
         self._slips = {advice: self._results(slip) for advice, slip in (slips or {}).items()}
         for advice, results in self._slips.items():
-            if self._same(tuple(results), tuple(self._answers)):
+            if self._is_right(results):
                 raise ValueError(f"this slip gives the right answer in every case: {advice!r}")
 
     def __call__(self, attempt: Any) -> Verdict:
         if attempt is ...:
             return Verdict("Not finished", UNFINISHED)
-        if self._cases and not callable(attempt):
+        if self.cases and not callable(attempt):
             return Verdict("Not quite", "Give the check your function's name, without calling it.")
         try:
             results = self._results(attempt)
@@ -95,27 +101,25 @@ class Check:
                 return Verdict("Not finished", UNFINISHED)
             return Verdict("Not quite", _explain(error, attempt))
 
-        if self._same(tuple(results), tuple(self._answers)):
-            agrees = "Your function passes every case." if self._cases else "That is the answer."
+        if self._is_right(results):
+            agrees = "Your function passes every case." if self.cases else "That is the answer."
             return Verdict("Right", agrees)
         if _has_blanks(attempt):
             return Verdict("Not finished", UNFINISHED)
         return Verdict("Not quite", self._advice(attempt, results))
 
     def _results(self, attempt: Any) -> list[Any]:
-        if not self._cases:
+        if not self.cases:
             return [attempt]
         with np.errstate(all="ignore"):  # The advice names a NaN more clearly than a warning.
-            return [attempt(*copy.deepcopy(case)) for case in self._cases]
+            return [attempt(*copy.deepcopy(case)) for case in self.cases]
+
+    def _is_right(self, results: list[Any]) -> bool:
+        return any(self._same(tuple(results), tuple(right)) for right in self._right)
 
     def _same(self, got: Any, expected: Any) -> bool:
         if isinstance(expected, tuple):
-            is_sequence = isinstance(got, tuple | list) or np.ndim(got) > 0
-            return (
-                is_sequence
-                and len(got) == len(expected)
-                and all(map(self._same, got, expected, strict=True))
-            )
+            return _count(got) == len(expected) and all(map(self._same, got, expected, strict=True))
         if isinstance(expected, str):
             return isinstance(got, str) and got.strip().casefold() == expected.casefold()
         ours, theirs = _numbers(expected), _numbers(got)
@@ -130,16 +134,40 @@ class Check:
         for advice, slipped in self._slips.items():
             if self._same(tuple(results), tuple(slipped)):
                 return advice
-        first = list(map(self._same, results, self._answers, strict=True)).index(False)
-        got, expected = results[first], self._answers[first]
-        if not self._cases:
+        # Compare with the reading that the attempt is nearest to.
+        answers = max(self._right, key=lambda right: sum(self._agree(results, right)))
+        first = self._agree(results, answers).index(False)
+        got, expected = results[first], answers[first]
+        if not self.cases:
             found = f"You have {_show(got)}."
         elif got is None:
             return "Your function returns nothing. End it with a return line; print is not enough."
         else:
-            call = f"{_name(attempt)}({', '.join(map(_show, self._cases[first]))})"
+            call = f"{_name(attempt)}({', '.join(map(_show, self.cases[first]))})"
             found = f"{call} gives {_show(got)}, and should give {_show(expected)}."
-        return " ".join(filter(None, [found, _common_slip(got, expected) or self._hint]))
+        return " ".join(filter(None, [found, *self._what_differs(got, expected)]))
+
+    def _agree(self, got: Any, expected: Any) -> list[bool]:
+        return list(map(self._same, got, expected, strict=True))
+
+    def _what_differs(self, got: Any, expected: Any) -> list[str]:
+        if not isinstance(expected, tuple):
+            return [_common_slip(got, expected) or self._hint]
+        if _count(got) != len(expected):
+            return [f"It should have {len(expected)} parts, with commas between them."]
+        got = tuple(got)
+        if self._same(got[::-1], expected):
+            return ["The parts are right, but in the reverse order."]
+        wrong = [i for i, same in enumerate(self._agree(got, expected)) if not same]
+        numbers = " and ".join(str(i + 1) for i in wrong)
+        which = f"Part {numbers} is" if len(wrong) == 1 else f"Parts {numbers} are"
+        rest = ", and the rest is right" if len(wrong) < len(expected) else ""
+        return [f"{which} wrong{rest}.", *self._what_differs(got[wrong[0]], expected[wrong[0]])]
+
+
+def _count(value: Any) -> int | None:
+    """How many parts the value has, if it is a sequence."""
+    return len(value) if isinstance(value, tuple | list) or np.ndim(value) > 0 else None
 
 
 def _numbers(value: Any) -> NDArray[np.float64] | None:
@@ -186,7 +214,7 @@ def _explain(error: Exception, attempt: Callable[..., Any]) -> str:
     source = attempt.__code__.co_filename if inspect.isfunction(attempt) else None
     frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename == source]
     place = f" at line {frames[-1].lineno}, `{frames[-1].line}`" if frames else ""
-    return f"Your function stopped{place}.\n{type(error).__name__}: {error}"
+    return f"Your function stopped{place}.\n{describe(error)}"
 
 
 def _name(function: Callable[..., Any]) -> str:

@@ -29,6 +29,7 @@ def run_cells(sources, folder):
         "r_crash": pd.read_csv(REFERENCE / "r-mcycle-default.csv")["fit"],
         "mgcv": pd.read_csv(REFERENCE / "r-mgcv.csv", index_col="name"),
         "lowess_at_12": lowess_at_12,
+        "display": print,
     }
     with (
         contextlib.chdir(folder),

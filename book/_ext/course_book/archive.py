@@ -22,6 +22,7 @@ FIXED = """
 """
 PACKAGES = ["lib", "coursework", "book/_ext/course_book", "book/python/page"]
 IN_A_PACKAGE = "*.py *.pyi *.css *.js static/*.css static/*.js templates/*.html templates/*.css"
+IN_A_PACKAGE += " templates/*.xml"
 # Each of these goes in only if certain files that are already in name it, in a certain form.
 NAMED = {
     "docs/*.*": ("README.md docs/*.md", "{0.name})"),

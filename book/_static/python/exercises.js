@@ -48,7 +48,7 @@
   }
 
   function enliven(exercise) {
-    const { name, check, starter } = exercise.dataset;
+    const { name, starter } = exercise.dataset;
     exercise.classList.add("tex2jax_ignore", "mathjax_ignore");
     exercise.innerHTML = `
       <div class="exercise-code">
@@ -95,7 +95,7 @@
       python.status = status;
       let result;
       try {
-        result = await python.call("page.exercise.run", { check, code });
+        result = await python.call("page.exercise.run", { code });
       } catch (error) {
         const stopped = "Stopped. If your code never ends, look at the condition of its loop.";
         result = { note: error.name === "AbortError" ? stopped : error.message };
@@ -105,6 +105,7 @@
       runButton.textContent = "Run and check";
       output.classList.toggle("exercise-stale", editor.value !== code);
       if (result.printed) output.append(Object.assign(element("pre", "", result.printed), { tabIndex: 0 }));
+      for (const picture of result.pictures ?? []) output.insertAdjacentHTML("beforeend", picture);
       if (result.error) output.append(element("pre", "exercise-error", result.error));
       if (result.note) output.append(element("p", "", result.note));
       if (result.verdict) output.insertAdjacentHTML("beforeend", result.verdict); // lib escapes it.

@@ -10,10 +10,12 @@ from typing import Any, NoReturn
 import numpy as np
 
 import lib
+from lib.explorers.advice import blank_lines, describe
 from lib.explorers.checks import Verdict
 
 CELL = "your code"
 LONGEST_OUTPUT = 10_000
+MOST_PICTURES = 12
 NOTEBOOK_ONLY = {"IPython", "matplotlib", "pandas", "scipy", "sklearn", "statsmodels"}
 
 
@@ -26,20 +28,29 @@ class Printed(io.StringIO):
         return len(text)
 
 
-def run(check: str, code: str) -> dict[str, Any]:
-    """What the code printed, and then its verdict or its error."""
-    variables = {"__name__": "__main__", "np": np, "lib": lib, "input": no_input}
-    exec(check, variables)
-    printed, outcome = Printed(), {}
+def run(code: str, check: str = "") -> dict[str, Any]:
+    """What the code printed and drew, and then its verdict or its error."""
+    printed = Printed()
+    outcome: dict[str, Any] = {}
+
+    def display(*values: Any) -> None:
+        for value in values:
+            if isinstance(value, Verdict):
+                outcome.update(verdict=value._repr_html_(), passed=value.passed)
+            elif not isinstance(value, lib.Sketch):
+                print(repr(value))
+            elif len(outcome.setdefault("pictures", [])) < MOST_PICTURES:
+                outcome["pictures"].append(value._repr_html_())
+            else:
+                raise RuntimeError(f"The page shows at most {MOST_PICTURES} pictures at a time.")
+
+    variables = dict(__name__="__main__", np=np, lib=lib, input=no_input, display=display)
     with contextlib.redirect_stdout(printed), contextlib.redirect_stderr(printed):
         try:
-            value = run_cell(code, variables)
-            if isinstance(value, Verdict):
-                outcome = {"verdict": value._repr_html_(), "passed": value.passed}
-            elif value is not None:
-                print(repr(value))
+            if (value := run_cell(code, variables)) is not None:
+                display(value)
         except BaseException as error:  # exit() too
-            outcome = {"error": explain(error)}
+            outcome["error"] = explain(error, code)
     return {"printed": printed.getvalue(), **outcome}
 
 
@@ -55,16 +66,22 @@ def run_cell(code: str, variables: dict[str, Any]) -> Any:
     return eval(compile(ast.Expression(last.value), CELL, "eval"), variables)
 
 
-def explain(error: BaseException) -> str:
+def explain(error: BaseException, code: str) -> str:
     lines = [f for f in traceback.extract_tb(error.__traceback__) if f.filename == CELL]
-    text = f"Line {lines[-1].lineno}: {lines[-1].line}\n" if lines else ""
-    text += "".join(traceback.format_exception_only(error)).replace(f'  File "{CELL}", l', "L")
+    place = f"Line {lines[-1].lineno}: {lines[-1].line}\n" if lines else ""
     if isinstance(error, ModuleNotFoundError) and str(error.name).split(".")[0] in NOTEBOOK_ONLY:
-        text = text.partition("ModuleNotFoundError")[0]
-        text += f"This needs {error.name}. The page has only NumPy and lib; the notebook has both."
-    elif isinstance(error, NameError):
-        text += "In the page, an exercise starts with np and lib, and none of the chapter's names."
-    return text.strip()
+        return (
+            f"{place}This needs {error.name}. The page has only NumPy and lib, "
+            "and draws with lib.Sketch. The notebook has everything."
+        )
+    text = place + describe(error).replace(f'File "{CELL}", l', "L")
+    if isinstance(error, NameError):
+        text += (
+            "\nIn the page, an exercise starts with np and lib, and none of the chapter's names."
+        )
+    if blanks := blank_lines(code):
+        text += f"\nLine {blanks[0]} still has a blank. Replace the ... there with your own code."
+    return text
 
 
 def no_input(prompt: str = "") -> NoReturn:
