@@ -20,10 +20,13 @@ from functools import cache
 from typing import Any
 from zlib import crc32
 
+import numpy as np
+
 from lib import kernels, least_squares
 from lib._fast.polynomials import quickened
 from lib._fast.shortcuts import Bins, FixedWindow, NearestRows, Shortcut
 from lib._fast.totals import Estimate
+from lib._inputs.arrays import Floats
 
 __all__ = [
     "Bins",
@@ -32,6 +35,7 @@ __all__ = [
     "NearestRows",
     "Shortcut",
     "quickened",
+    "radii",
     "shortcut_for",
 ]
 
@@ -72,3 +76,10 @@ def _checksum(code: Any) -> tuple[str, int]:
         return code.co_qualname, crc32(inspect.getsource(code).encode())
     except AttributeError, OSError:  # not a function in a file, so not one of ours
         return "", 0
+
+
+def radii(model: Any, x: Floats, at: Floats) -> Floats:
+    """The model's radius at each point, among rows whose x ascends."""
+    if isinstance(shortcut := shortcut_for(model), NearestRows):
+        return shortcut.radii(x, at)
+    return np.array([model.radius(x, x0) for x0 in at])
