@@ -1,0 +1,1 @@
+"""The public bank: one question to a file, named for its chapter."""

@@ -1,0 +1,38 @@
+"""Read a percentile interval."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from numpy.random import Generator
+
+from coursework.exam.question import Question, pick, require
+
+CHAPTER, KIND, MINUTES = 3, "figure", 3
+
+
+def draw(rng: Generator) -> Question:
+    estimates = np.sort(rng.integers(10, 40) + rng.gamma(6, rng.uniform(1.5, 2.5), 399))
+    level, end = pick(rng, 40, 60, 80), pick(rng, "lower", "upper")
+    tail = (100 - level) / 2
+    percent = tail if end == "lower" else 100 - tail
+    unhalved = 2 * tail if end == "lower" else level
+    others = rng.choice([p for p in range(10, 100, 10) if p not in (percent, unhalved)], 2, False)
+    values = np.percentile(estimates, [percent, unhalved, *others]).round(1)
+    require(np.diff(np.sort(values)).min() > np.ptp(estimates) / 20)
+
+    def plot(ax: Axes) -> None:
+        ax.plot(estimates, np.arange(1, 400) / 399 * 100)
+        ax.locator_params(axis="x", nbins=20, integer=True)
+        ax.set(xlabel="Bootstrap estimate", ylabel="Per cent at or below", yticks=range(0, 101, 10))
+
+    return Question(
+        t"""The figure shows what share of 399 bootstrap estimates lie at or below each value. What
+        is the {end} end of the {level}% percentile confidence interval?""",
+        values[0],
+        steps=[
+            t"""The interval leaves {tail}% in each tail. The curve reaches {percent}% at
+            {values[0]}."""
+        ],
+        slips={"leaves the whole remainder in one tail": values[1]},
+        choices=np.sort(values).tolist(),
+        plot=plot,
+    )
