@@ -18,7 +18,8 @@ def draw(rng: Generator) -> Question:
         t"""Several methods are fitted to one large data set. At some *x*, a tree fitted to a
         resample has variance {variance}, and two such trees have correlation {rho}. A mean of *B*
         estimates with variance *v* and correlation *ρ* has variance *ρv* + (1 − *ρ*)*v*/*B*.""",
-        (t"A polynomial of degree {degree} has degrees of freedom equal to ___.", degree + 1, degree,
+        (t"A polynomial of degree {degree} has degrees of freedom equal to ___.",
+         degree + 1, degree,
          "Each coefficient is one degree of freedom, and the constant counts."),
         (t"The most leaves that a tree of depth {depth} can have is ___.", 2**depth, 2 * depth,
          "Each level can split every leaf in two."),
