@@ -2,7 +2,7 @@ title: LOESS, Bias and Variance
 author: ""
 logo: book/_static/logo.svg
 only_build_toc_files: true
-exclude_patterns: [".*", benchmarks, book/python, coursework, dist, docs, lib, tests]
+exclude_patterns: [".*", benchmarks, book/python, coursework, dist, docs, lib, node_modules, tests]
 
 repository:
   url: ""  # Left empty, the address comes from the git remote "origin".

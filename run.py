@@ -4,7 +4,7 @@
     python run.py serve [PORT]      open the book from a local server, so that Python runs in it
     python run.py lab               open the notebooks in JupyterLab
     python run.py pdf               build the book and print it as one PDF
-    python run.py test [ARGS]       run the tests
+    python run.py test [ARGS]       run the tests; --everywhere adds Firefox, WebKit and Podman
     python run.py coursework ARGS   release or grade an assignment (try --help)
     python run.py bench NAME [ARGS] run benchmarks/NAME.py
     python run.py pin [ARGS]        pin the requirements again, after a change to a .in file
@@ -15,6 +15,7 @@ On Windows, write py in place of python.
 from __future__ import annotations  # An old Python must get far enough to be told so.
 
 import hashlib
+import json
 import os
 import shutil
 import signal
@@ -32,9 +33,11 @@ VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 UNFINISHED = VENV / "unfinished"
 SITE = ROOT / "_build" / "html"
+RUNTIME = SITE / "_static" / "python" / "runtime" / "files.json"
 PEERS = ["fastloess==3.0.0", "scikit-misc==0.5.3"]
 
-VERSIONS = [(3, 11), (3, 12), (3, 13), (3, 14), (3, 15)]
+VERSION = (3, 15)
+OLDEST_FOR_LIB = "3.14"  # Binder and Pyodide stop there.
 DOWNLOAD = "from https://www.python.org/downloads/ and run this command with it."
 LONGEST_INSTALLED_PATH = 162  # characters, from the course's folder to a file of JupyterLab's
 LONGEST_WINDOWS_PATH = 259
@@ -42,17 +45,16 @@ LONGEST_WINDOWS_PATH = 259
 
 def missing_wheels(version: tuple[int, int], platform: str, free_threaded: bool = False) -> str:
     """What to install instead, if the pinned packages do not exist for this Python."""
-    if version not in VERSIONS:
-        found = f"The course needs Python 3.11 to 3.15, and this is {version[0]}.{version[1]}."
+    needed = "Python {}.{}".format(*VERSION)
+    if version != VERSION:
+        found = f"The course needs {needed}, and this is {version[0]}.{version[1]}."
     elif platform == "win32":
         found = "The course needs a 64-bit Python, and this one has 32 bits."
-    elif platform == "win-arm64" and version < (3, 13):
-        found = "On Windows on ARM the course needs Python 3.13 or later."
     elif free_threaded:
         found = "The course needs the ordinary build of Python, and this one is free-threaded."
     else:
         return ""
-    return f"{found} Install Python 3.14 {DOWNLOAD}"
+    return f"{found} Install {needed} {DOWNLOAD}"
 
 
 def unfit_python() -> str:
@@ -89,7 +91,7 @@ def staleness() -> str:
     settings = (VENV / "pyvenv.cfg").read_text("utf-8")
     if "command = " in settings and str(VENV) not in settings:
         return "it was made in another folder"
-    # After an upgrade from 3.12 to 3.13, say, its Python starts but has no folder of packages.
+    # After an upgrade in place, its Python starts but has no folder of packages.
     probe = "import os, run, sysconfig as s; assert os.path.isdir(s.get_path('purelib'))"
     command = [str(PYTHON), "-B", "-c", f"{probe} and not run.unfit_python()"]
     with suppress(OSError):
@@ -156,7 +158,12 @@ def book(*arguments: str) -> None:
     jupyter_book = "from jupyter_book.cli.main import main; main()"
     python("-c", jupyter_book, "build", ".", "-W", "--keep-going", *arguments)
     print(f"Open the book at {(SITE / 'index.html').as_uri()}")
-    print("To run its exercises and your own data in the page too, use: run.py serve")
+    print(lacks() or "To run its exercises and your own data in the page too, use: run.py serve")
+
+
+def lacks() -> str:
+    """What the built book cannot do, and what to install, if it was built without Node.js."""
+    return str(json.loads(RUNTIME.read_text("utf-8")).get("lacks", ""))
 
 
 class Pages(SimpleHTTPRequestHandler):
@@ -178,8 +185,10 @@ class Pages(SimpleHTTPRequestHandler):
 def serve(port: str = "8000") -> None:
     if not port.isdecimal() or int(port) > 65535:
         sys.exit(f"The port must be a number, such as 8001, and not {port}")
-    if not (SITE / "_static" / "python" / "runtime" / "files.json").exists():
+    if not RUNTIME.exists() or (lacks() and shutil.which("node")):
         book()
+    elif lacks():
+        print(lacks())
     ThreadingHTTPServer.allow_reuse_address = os.name != "nt"  # Windows would share a busy port.
     ThreadingHTTPServer.request_queue_size = 64
     try:
@@ -205,7 +214,7 @@ def pdf(*arguments: str) -> None:
 
 def test(*arguments: str) -> None:
     install("requirements-dev.txt")
-    python("-m", "pytest", *arguments)
+    python("-m", "pytest", "--numprocesses=auto", "--maxprocesses=4", *arguments)
 
 
 def coursework(*arguments: str) -> None:
@@ -226,13 +235,13 @@ def pin(*arguments: str) -> None:
     make_environment()
     pip_install("uv")
     uv = ["-m", "uv", "pip", "compile", "-q", "--no-annotate", *arguments]
-    uv += ["--custom-compile-command", "python run.py pin"]
+    uv += ["--python-version", OLDEST_FOR_LIB, "--custom-compile-command", "python run.py pin"]
     for name in ("requirements", "requirements-dev"):
-        python(*uv, "--universal", "--python-version", "3.14", f"{name}.in", "-o", f"{name}.txt")
+        python(*uv, "--universal", f"{name}.in", "-o", f"{name}.txt")
     # uv keeps the versions that it finds in its output, so the page gets those of the notebooks.
     page = "book/python/requirements"
     shutil.copyfile(ROOT / "requirements.txt", ROOT / f"{page}.txt")
-    python(*uv, "--python-version", "3.14", f"{page}.in", "-o", f"{page}.txt")
+    python(*uv, f"{page}.in", "-o", f"{page}.txt")
 
 
 if __name__ == "__main__":

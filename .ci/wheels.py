@@ -2,7 +2,6 @@
 
 import subprocess
 import sys
-from itertools import product
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
@@ -19,8 +18,8 @@ PLATFORMS = {
 }
 
 
-def fault(version: tuple[int, int], platform: str) -> str:
-    number = "{}.{}".format(*version)
+def fault(platform: str) -> str:
+    number = "{}.{}".format(*run.VERSION)
     command = [sys.executable, "-m", "uv", "pip", "compile", "-q", "requirements.txt"]
     command += ["--only-binary=:all:", "--python-version", number]
     command += ["--python-platform", PLATFORMS[platform]]
@@ -28,13 +27,13 @@ def fault(version: tuple[int, int], platform: str) -> str:
         result = subprocess.run(attempt, cwd=run.ROOT, capture_output=True, text=True)
         if result.returncode == 0:
             break
-    has_wheels, accepted = result.returncode == 0, not run.missing_wheels(version, platform)
+    has_wheels, accepted = result.returncode == 0, not run.missing_wheels(run.VERSION, platform)
     if has_wheels == accepted:
         return ""
     return f"Python {number} on {platform}: {result.stderr or 'run.py refuses it needlessly'}"
 
 
 if __name__ == "__main__":
-    faults = [fault(*computer) for computer in product(run.VERSIONS, PLATFORMS)]
+    faults = [fault(platform) for platform in PLATFORMS]
     print("\n".join(filter(None, faults)) or f"The pins are right for all {len(faults)} computers.")
     sys.exit(any(faults))

@@ -1,5 +1,7 @@
 """Results as pandas tables. pandas loads only here, so that the statistics need NumPy alone."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 

@@ -1,5 +1,7 @@
 """A curve with a lower and an upper edge."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 

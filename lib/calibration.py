@@ -1,5 +1,7 @@
 """Measure how often a bootstrap band really holds the true curve."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING

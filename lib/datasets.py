@@ -1,5 +1,7 @@
 """The data sets that the course uses."""
 
+from __future__ import annotations
+
 from importlib.resources import files
 from typing import TYPE_CHECKING, Any
 

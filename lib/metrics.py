@@ -1,5 +1,7 @@
 """How far a fit is from the data."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 

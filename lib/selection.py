@@ -1,5 +1,7 @@
 """Choose the span from the data."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING

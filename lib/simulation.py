@@ -1,5 +1,7 @@
 """Measure bias and variance by fitting models to many samples from a known population."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING

@@ -1,5 +1,7 @@
 """Cross-validation: score each model on rows that it has not seen."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from math import isqrt
 from typing import TYPE_CHECKING

@@ -4,6 +4,7 @@ from pathlib import Path
 import matplotlib
 import pytest
 from book_pages import ROOT, build_book
+from filelock import FileLock
 from hypothesis import HealthCheck, settings
 
 matplotlib.use("Agg")
@@ -13,12 +14,40 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--everywhere", action="store_true", help="also in Firefox, WebKit and Podman")
+
+
+def pytest_configure():
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Each core has a worker of its own.
+
+
+def runs_elsewhere(test):
+    sandbox = test.callspec.params.get("sandbox") if hasattr(test, "callspec") else None
+    return sandbox == "podman" or bool({"other_browser", "podman"} & set(test.fixturenames))
+
+
+def pytest_collection_modifyitems(config, items):
+    if not config.getoption("everywhere"):
+        for test in filter(runs_elsewhere, items):
+            test.add_marker(pytest.mark.skip(reason="needs --everywhere"))
+
+    # One worker builds the book at once, while the others take the files that do not need it.
+    need_site = list(dict.fromkeys(test.path for test in items if "site" in test.fixturenames))
+    items.sort(key=lambda test: (test.path not in need_site[:1], test.path in need_site))
+
+
 @pytest.fixture(scope="session")
-def site(tmp_path_factory):
-    """The folder of the book's HTML, built from the checkout once per test run.
+def site(tmp_path_factory, worker_id):
+    """The folder of the book's HTML, built from the checkout once for all workers.
 
     To test a book that is already built, name its folder in the environment variable BOOK_SITE.
     """
     if built := os.environ.get("BOOK_SITE"):
         return Path(built).resolve()
-    return build_book(ROOT, tmp_path_factory.mktemp("book"))
+    own = tmp_path_factory.getbasetemp()
+    shared = own if worker_id == "master" else own.parent
+    with FileLock(shared / "book.lock"):
+        if not (shared / "html").exists():
+            build_book(ROOT, shared / "book").rename(shared / "html")
+    return shared / "html"

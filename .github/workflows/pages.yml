@@ -23,8 +23,11 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-python@v7
         with:
-          python-version: "3.12"
+          python-version-file: .python-version
           cache: pip
+      - uses: actions/setup-node@v7
+        with:
+          node-version-file: package.json
       - run: python run.py book
       - uses: actions/upload-pages-artifact@v5
         with:

@@ -43,7 +43,7 @@
 
   function closeMenusAfterChoice() {
     for (const link of all(".bd-sidebar-secondary a, .bd-sidebar-primary a")) {
-      link.addEventListener("click", () => all("input.sidebar-toggle").forEach((menu) => (menu.checked = false)));
+      link.addEventListener("click", () => link.closest("dialog")?.close());
     }
   }
 

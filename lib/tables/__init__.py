@@ -1,5 +1,7 @@
 """Read a reader's own file: `files` gives rows, `layout` the table, and `columns` its values."""
 
+from __future__ import annotations
+
 import re
 import warnings
 from collections.abc import Sequence

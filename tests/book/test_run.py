@@ -1,5 +1,7 @@
 """`run.py`, on the computers and in the states that students bring to it."""
 
+import ast
+import json
 import re
 import shutil
 import signal
@@ -14,6 +16,7 @@ import pytest
 from book_pages import ROOT
 
 import run
+from course_book import pyodide
 
 
 @pytest.fixture
@@ -33,20 +36,38 @@ def in_course(folder, code):
 @pytest.mark.parametrize(
     ("computer", "cause"),
     [
-        (((3, 10), "linux-x86_64"), "this is 3.10"),
+        (((3, 14), "linux-x86_64"), "this is 3.14"),
         (((3, 16), "win-amd64"), "this is 3.16"),
-        (((3, 12), "win-arm64"), "3.13 or later"),
-        (((3, 13), "win32"), "64-bit"),
-        (((3, 14), "macosx-11.0-arm64", True), "free-threaded"),
+        (((3, 15), "win32"), "64-bit"),
+        (((3, 15), "macosx-11.0-arm64", True), "free-threaded"),
     ],
 )
 def test_a_python_without_wheels_is_told_what_to_install(computer, cause):
     advice = run.missing_wheels(*computer)
-    assert cause in advice and "Install Python 3.14" in advice
+    assert cause in advice and "Install Python 3.15" in advice
+
+
+def test_an_old_python_can_read_run_py():
+    ast.parse((ROOT / "run.py").read_text("utf-8"), feature_version=(3, 8))
+
+
+def test_every_file_asks_for_the_same_python_and_node():
+    assert (ROOT / ".python-version").read_text().strip() == "{}.{}".format(*run.VERSION)
+    assert (ROOT / "binder/runtime.txt").read_text().strip() == f"python-{run.OLDEST_FOR_LIB}"
+    assert f'requires-python = ">={run.OLDEST_FOR_LIB}"' in (ROOT / "pyproject.toml").read_text()
+    assert run.OLDEST_FOR_LIB in pyodide.WHEELS
+    package = json.loads((ROOT / "package.json").read_text())
+    assert package["engines"]["node"] == f">={pyodide.NODE_VERSION}"
+
+
+def test_the_lock_file_holds_no_address_of_a_registry():
+    packages = json.loads((ROOT / "package-lock.json").read_text())["packages"]
+    assert "node_modules/pyodide" in packages
+    assert [name for name, package in packages.items() if "resolved" in package] == []
 
 
 def test_nothing_is_made_for_a_python_that_cannot_work(course):
-    result = in_course(course, "run.VERSIONS = []; run.lab()")
+    result = in_course(course, "run.VERSION = (4, 0); run.lab()")
     assert "Install Python" in result.stderr and not (course / ".venv").exists()
 
 
@@ -111,7 +132,7 @@ def test_the_page_runs_the_versions_that_the_notebooks_do():
 def test_serve_gives_the_book_names_a_busy_port_and_stops_quietly(course):
     runtime = course / "_build/html/_static/python/runtime"
     runtime.mkdir(parents=True)
-    (runtime / "files.json").touch()
+    (runtime / "files.json").write_text("{}")
     (runtime / "pyodide.js").write_text("// script")
     serve = [sys.executable, course / "run.py", "serve"]
     with subprocess.Popen([*serve, "0"], stdout=subprocess.PIPE, text=True) as server:

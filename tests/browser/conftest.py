@@ -1,3 +1,4 @@
+import warnings
 from urllib.parse import urlsplit
 
 import engines
@@ -35,9 +36,16 @@ def browser(running_chromium):
     return running_chromium()
 
 
+@pytest.fixture
+def other_browser(other_window):
+    """An `engines.Window` of WebKit, then of Firefox. A failure of Python there is reported."""
+    yield other_window
+    for failure in other_window.evaluate("window.PagePython?.failures.splice(0) ?? []"):
+        warnings.warn(f"Python failed in the page: {failure}", stacklevel=1)
+
+
 @pytest.fixture(scope="module", params=[engines.webkit, engines.firefox])
-def other_browser(request, tmp_path_factory):
-    """An `engines.Window` of WebKit, then of Firefox. The tests of one file share it."""
+def other_window(request, tmp_path_factory):
     with request.param(tmp_path_factory.mktemp("browser")) as window:
         window.resize(1280, 900)
         yield window

@@ -3,6 +3,7 @@
 import math
 
 import pytest
+from book_pages import ROOT
 from in_page import call
 from playwright.sync_api import expect
 
@@ -81,6 +82,31 @@ def test_a_browser_that_cannot_compile_python_says_so(open_page, bare_python):
     page = open_page(bare_python)
     page.context.route("**/pyodide.asm.wasm*", lambda route: route.fulfill(body="not for me"))
     assert "This browser cannot run" in page.evaluate(FAILURE, ["numpy.sum", {"a": [1]}])[1]
+
+
+@pytest.mark.parametrize("failures", [1, 2])
+def test_webassembly_that_fails_to_start_gets_one_more_try(open_page, bare_python, failures):
+    page = open_page(bare_python)
+    worker = (ROOT / "book/_static/python/worker.js").read_text("utf-8")
+    broken = f"WebAssembly.instantiateStreaming = async () => {{ throw Error('full') }};{worker}"
+    page.context.route(
+        "**/worker.js",
+        lambda route: route.fulfill(body=broken, content_type="text/javascript"),
+        times=failures,
+    )
+    if failures == 2:
+        _, message = page.evaluate(FAILURE, ["numpy.sum", {"a": [1]}])
+        assert message.startswith("Python could not start (full)")
+        expect(page.locator("#status")).to_be_empty()
+    assert call(page, "numpy.sum", a=[1, 2]) == 3
+    assert page.evaluate("PagePython.failures") == ["full"] * failures
+
+
+def test_a_book_built_without_node_says_so_in_the_page(open_page, bare_python):
+    page = open_page(bare_python)
+    page.context.route("**/files.json", lambda route: route.fulfill(json={"lacks": "Install it."}))
+    _, message = page.evaluate(FAILURE, ["numpy.sum", {"a": [1]}])
+    assert message == "This copy of the book was built without Python. Install it."
 
 
 def stops_and_starts_afresh(page):

@@ -16,8 +16,8 @@ FIXED = """
     README.md CHANGELOG.md LICENSE LICENSE-TEXT.md .gitignore run.py pyproject.toml
     requirements.in requirements.txt requirements-dev.in requirements-dev.txt _config.yml _toc.yml
     binder/postBuild binder/runtime.txt notebooks/.ruff.toml book/_static/**/*
-    book/python/deno.lock book/python/package.json book/python/requirements.*
-    book/python/precompile.js book/python/precompile.py
+    .python-version .npmrc package.json package-lock.json
+    book/python/requirements.* book/python/precompile.mjs book/python/precompile.py
     lib/py.typed lib/plots/course.mplstyle lib/data/README.md coursework/grade/marking/mark.html
 """
 PACKAGES = ["lib", "coursework", "book/_ext/course_book", "book/python/page"]

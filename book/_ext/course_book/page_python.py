@@ -39,8 +39,13 @@ def describe(path: Path) -> dict[str, object]:
 def add_runtime(app: Sphinx, error: Exception | None) -> None:
     if error or app.builder.format != "html":
         return
+    folder = Path(app.outdir, "_static", "python", "runtime")
     try:
-        write_runtime(Path(app.outdir, "_static", "python", "runtime"))
+        write_runtime(folder)
+    except pyodide.NoNode as advice:  # No warning, which would fail a book that is otherwise whole.
+        logging.getLogger(__name__).info(str(advice))
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / "files.json").write_text(json.dumps({"lacks": str(advice)}), "utf-8")
     except subprocess.CalledProcessError as failure:
         logging.getLogger(__name__).warning(
             "Python for the page could not be fetched, so the exercises will not run there. "

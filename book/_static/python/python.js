@@ -10,7 +10,11 @@ class PagePython {
       ? "To run Python here, start the book with “python3 run.py serve” (on Windows, “py run.py serve”)."
       : "";
 
+  /** Every error that has stopped Python on this page, even if a second try then worked. */
+  static failures = [];
+
   #status;
+  #triedAgain = false;
   #worker = null;
   #waiting = []; // The worker answers in order.
 
@@ -43,7 +47,7 @@ class PagePython {
     this.start();
     return new Promise((resolve, reject) => {
       this.#worker.postMessage({ name, keywords });
-      this.#waiting.push({ resolve, reject });
+      this.#waiting.push({ name, keywords, resolve, reject });
     });
   }
 
@@ -52,18 +56,41 @@ class PagePython {
     this.#end(new DOMException("Stopped.", "AbortError"));
   }
 
-  #receive({ progress, ready, fatal, error, result }) {
+  #receive({ progress, ready, unstarted, fatal, error, result }) {
+    const failure = unstarted ?? fatal;
+    if (failure !== undefined) {
+      PagePython.failures.push(failure);
+      console.warn(failure);
+    }
     if (progress) this.#show(progress);
     else if (ready) this.#status?.replaceChildren();
+    else if (unstarted !== undefined) this.#tryAgain(unstarted);
     else if (fatal) this.#end(new Error(fatal));
     else if (error) this.#waiting.shift().reject(Object.assign(new Error(), error));
     else this.#waiting.shift().resolve(result);
   }
 
-  #end(error) {
+  /** WebAssembly can fail to start for a passing reason, such as memory, so it gets a second try. */
+  #tryAgain(cause) {
+    if (this.#triedAgain) {
+      const advice = "Close other tabs to free some memory and try again, or use another browser.";
+      return this.#end(new Error(`Python could not start (${cause}). ${advice}`));
+    }
+    this.#triedAgain = true;
+    this.#dismissWorker();
+    this.start();
+    for (const { name, keywords } of this.#waiting) this.#worker.postMessage({ name, keywords });
+  }
+
+  #dismissWorker() {
     if (this.#worker) this.#worker.onmessage = null;
     this.#worker?.terminate();
     this.#worker = null;
+  }
+
+  #end(error) {
+    this.#dismissWorker();
+    this.#triedAgain = false;
     this.#status?.replaceChildren();
     for (const call of this.#waiting.splice(0)) call.reject(error);
   }

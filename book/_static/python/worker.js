@@ -26,29 +26,48 @@ async function download(files) {
 }
 
 async function start() {
-  const { version, files } = await (await request("files.json", { cache: "no-cache" })).json();
+  const { version, files, lacks } = await (await request("files.json", { cache: "no-cache" })).json();
+  if (lacks) return postMessage({ fatal: `This copy of the book was built without Python. ${lacks}` });
   const [contents, { loadPyodide }, { default: createPyodideModule }] = await Promise.all([
     download(files),
     import(new URL(`pyodide.js?v=${version}`, RUNTIME)),
     import(new URL(`pyodide.asm.js?v=${version}`, RUNTIME)),
   ]);
 
-  // Pyodide would wait for ever on a browser that cannot compile it.
   if (!self.WebAssembly?.validate(contents["pyodide.asm.wasm"])) {
     return postMessage({ fatal: "This browser cannot run Python. Update it, or try another." });
   }
 
+  try {
+    return await boot(contents, loadPyodide, createPyodideModule);
+  } catch (error) {
+    postMessage({ unstarted: String(error?.message ?? error) });
+  }
+}
+
+/** Rejects when WebAssembly fails to start. Pyodide only logs that, and would wait for ever. */
+function failureToStart() {
+  const { promise, reject } = Promise.withResolvers();
+  for (const name of ["instantiate", "instantiateStreaming"]) {
+    const instantiate = WebAssembly[name];
+    WebAssembly[name] = (...parts) => instantiate(...parts).catch((error) => (reject(error), Promise.reject(error)));
+  }
+  addEventListener("unhandledrejection", ({ reason }) => reject(reason));
+  return promise;
+}
+
+async function boot(contents, loadPyodide, createPyodideModule) {
   // Pyodide asks for its files by address. It gets those just fetched, and can reach nothing else.
   self.fetch = async (address) => {
     const name = String(address).split("/").pop();
     const type = name.endsWith(".wasm") ? "application/wasm" : "application/octet-stream";
     return new Response(contents[name], { status: name in contents ? 200 : 404, headers: { "Content-Type": type } });
   };
-  const pyodide = await loadPyodide({
-    indexURL: RUNTIME.href,
-    createPyodideModule,
-    env: { TQDM_DISABLE: "1", PYTHONDONTWRITEBYTECODE: "1" },
-  });
+  const env = { TQDM_DISABLE: "1", PYTHONDONTWRITEBYTECODE: "1" };
+  const pyodide = await Promise.race([
+    failureToStart(),
+    loadPyodide({ indexURL: RUNTIME.href, createPyodideModule, env }),
+  ]);
   const extractDir = pyodide.runPython("import site; site.getsitepackages()[0]");
   for (const name of ["packages.zip", "lib.zip"]) pyodide.unpackArchive(contents[name], "zip", { extractDir });
   const { answer } = pyodide.pyimport("page.calls");
