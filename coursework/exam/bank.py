@@ -4,18 +4,17 @@ import hashlib
 import runpy
 import traceback
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Literal
 
 import numpy as np
-from pydantic import BaseModel, PositiveInt
 
 from coursework.exam.question import TOLERANCE, Question, Redraw, require, show
 
 FILES = sorted(Path(__file__).with_name("questions").glob("[!_.]*.py"))
+KINDS = "calculate", "figure", "flaw", "explain"
 TRIES = 10_000
 
 
@@ -29,28 +28,34 @@ def blaming(path: Path) -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        frames = traceback.extract_tb(error.__traceback__)
-        line = "".join([f", line {f.lineno}" for f in frames if f.filename == str(path)][-1:])
+        frames = traceback.walk_tb(error.__traceback__)
+        line = "".join([f", line {n}" for f, n in frames if f.f_code.co_filename == str(path)][-1:])
         raise ValueError(f"{path}{line}: {type(error).__name__}: {error}") from error
 
 
-class Source(BaseModel, alias_generator=lambda name: name if name == "draw" else name.upper()):
+@dataclass
+class Source:
     """A question's file."""
 
     path: Path
-    chapter: PositiveInt
-    kind: Literal["calculate", "figure", "flaw", "explain"]
-    minutes: PositiveInt
+    chapter: int
+    kind: str
+    minutes: int
     draw: Callable[[np.random.Generator], Question]
 
-    def variant(self, *keys: object) -> Question:
-        """The first draw in which no slip or wrong choice can pass for the answer."""
-        rng = generator(self.path.stem, *keys)
+    def variants(self, seed: str, labels: Iterable[object]) -> list[Question]:
         with blaming(self.path):
-            for _ in range(TRIES):
-                with suppress(Redraw):
-                    return self._checked(self.draw(rng), rng)
-            raise ValueError(f"none of {TRIES} draws met 'require' and had distinct answers")
+            drawn = [self._first_fair(generator(seed, self.path.stem, label)) for label in labels]
+            if {len(q.steps) for q in drawn} != {len(drawn[0].steps) or 1}:
+                raise ValueError("every draw needs the same number of steps, and at least one")
+            return drawn
+
+    def _first_fair(self, rng: np.random.Generator) -> Question:
+        """Draw until no slip or wrong choice can pass for the answer."""
+        for _ in range(TRIES):
+            with suppress(Redraw):
+                return self._checked(self.draw(rng), rng)
+        raise ValueError(f"none of {TRIES} draws met 'require' and had distinct answers")
 
     def _checked(self, q: Question, rng: np.random.Generator) -> Question:
         answers = [q.answer, *q.slips.values()]
@@ -67,7 +72,12 @@ class Source(BaseModel, alias_generator=lambda name: name if name == "draw" else
 
 def load(path: Path) -> Source:
     with blaming(path):
-        return Source.model_validate(runpy.run_path(str(path)) | {"PATH": path})
+        match runpy.run_path(str(path)):
+            case {"CHAPTER": int(c), "KIND": kind, "MINUTES": int(m), "draw": draw} if (
+                kind in KINDS and m > 0
+            ):
+                return Source(path, c, kind, m, draw)
+        raise ValueError(f"define draw(rng), a whole CHAPTER and MINUTES, and a KIND from {KINDS}")
 
 
 def choose(pool: list[Source], own: list[Source], minutes: int, seed: str) -> list[Source]:

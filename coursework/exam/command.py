@@ -1,13 +1,12 @@
 """``python -m coursework exam``."""
 
+import json
 import re
 import secrets
-import shlex
 from argparse import Namespace
 from string import ascii_uppercase
 
 from coursework.exam import bank, formats
-from coursework.exam.formats import Item
 
 
 def chapters_in(text: str, known: set[int]) -> set[int]:
@@ -19,21 +18,17 @@ def chapters_in(text: str, known: set[int]) -> set[int]:
 
 
 def run(args: Namespace) -> str:
-    out = args.out.resolve()
+    out, versions, variants = args.out.resolve(), args.versions, args.variants
     if out.is_relative_to(formats.COURSE):
         raise ValueError("The course's folder gets published. Give an --out that is outside it.")
     if out.exists() and any(out.iterdir()):
         raise ValueError(f"{out} is not empty, and an exam is never overwritten. Give a new --out.")
-    if not (
-        0 <= args.versions <= 26 and 0 <= args.variants <= 200 and args.versions + args.variants
-    ):
+    if not (0 <= versions <= 26 and 0 <= variants <= 200 and versions + variants):
         raise ValueError("Give 0 to 26 --versions and 0 to 200 --variants, not both 0.")
     if not re.fullmatch(r"\d+|all", args.minutes):
         raise ValueError("Give --minutes as a whole number, or 'all'.")
-    seed = (
-        args.seed.read_text("utf-8-sig", "replace").strip() if args.seed else secrets.token_hex(16)
-    )
-    if not re.fullmatch("[0-9a-f]{32}", seed):  # a student could guess a seed such as 1
+    seed = args.seed.read_text("utf-8-sig", "ignore").strip() if args.seed else secrets.token_hex()
+    if not re.fullmatch("[0-9a-f]{32,}", seed):  # a student could guess a seed such as 1
         raise ValueError(f"{args.seed} is not the seed.txt of an earlier exam.")
 
     public, own = [*map(bank.load, bank.FILES)], [*map(bank.load, args.add)]
@@ -45,40 +40,25 @@ def run(args: Namespace) -> str:
     minutes = sum(s.minutes for s in pool + own) if args.minutes == "all" else int(args.minutes)
     chosen = bank.choose(pool, own, minutes, seed)
 
-    labels = [*ascii_uppercase[: args.versions], *range(args.variants)]
-    groups = [[Item(source, source.variant(seed, label)) for label in labels] for source in chosen]
-    for group in groups:
-        if len({item.points for item in group}) > 1 or not group[0].q.steps:
-            raise ValueError(f"{group[0].source.path}: every draw needs the same number of steps.")
-    options = ["--chapters", args.chapters, "--minutes", args.minutes]
-    options += [
-        word for name in ("skip", "add") for v in vars(args)[name] for word in (f"--{name}", str(v))
-    ]
-    ident = f"exam{bank.generator(seed, options, args.title).bytes(4).hex()}"
+    labels = [*ascii_uppercase[:versions], *range(variants)]
+    groups = [[formats.Item(s, q) for q in s.variants(seed, labels)] for s in chosen]
+    names = [source.path.stem for source in chosen]
+    ident = f"exam{bank.generator(seed, names).bytes(4).hex()}"  # an LMS replaces a known one
     context = {"title": args.title, "minutes": minutes, "paper": args.paper, "ident": ident}
-    pages = {
-        f"{folder}/{name}-{version}.pdf": formats.render(
-            "paper.html", items=items, version=version, key=name == "key", **context
-        )
-        for version, *items in zip(labels[: args.versions], *groups, strict=False)
-        for folder, name in [("papers", "version"), ("private", "key")]
-    }
     files = {".gitignore": b"*\n", "private/seed.txt": f"{seed}\n".encode()}
-    files["private/options.txt"] = f"{shlex.join(options)}\n".encode()
-    files |= formats.pdfs(pages) if pages else {}
-    if args.variants:
-        online = [group[args.versions :] for group in groups]
-        files["private/canvas.zip"] = formats.canvas(online, **context)
-        files["private/moodle.xml"] = formats.render("moodle.xml", groups=online, **context)
+    files["private/options.json"] = json.dumps(vars(args), default=str, indent=1).encode()
+    if versions:
+        files |= formats.pdfs({labels[v]: [g[v] for g in groups] for v in range(versions)}, context)
+    if variants:
+        context["groups"] = online = [group[versions:] for group in groups]
+        files["private/canvas.zip"] = formats.canvas(online, ident, context)
+        files["private/moodle.xml"] = formats.render("moodle.xml", context)
     for name, content in files.items():
         (out / name).parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         with (out / name).open("xb") as file:
             file.write(content)
 
-    lines = [
-        f"{g[0].points:3} points {g[0].source.minutes:3} min  {g[0].source.path.stem}"
-        for g in groups
-    ]
+    lines = [f"{number:2}. {name}" for number, name in enumerate(names, 1)]
     if missed := sorted(chapters - {source.chapter for source in chosen}):
-        lines.append(f"No question on these chapters fits: {', '.join(map(str, missed))}.")
-    return "\n".join([*lines, f"The exam is in {out}. Only papers/ is for students' eyes."])
+        lines.append(f"Chapters left with no question: {', '.join(map(str, missed))}.")
+    return "\n".join([*lines, f"The exam is in {out}. Students must not see its private folder."])

@@ -5,6 +5,7 @@ import io
 import runpy
 import zipfile
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 
 import jinja2
@@ -30,8 +31,7 @@ MARKDOWN = MarkdownIt("js-default").use(
 TEMPLATES = jinja2.Environment(loader=jinja2.PackageLoader("coursework.exam"), autoescape=True)
 TEMPLATES.globals.update(TOLERANCE=TOLERANCE, LETTERS="abcdefghijklmnopqrstuvwxyz")
 TEMPLATES.filters.update(
-    show=show,
-    block=lambda text: MARKDOWN.render(show(text)),
+    block=lambda text: MARKDOWN.render(show(text).replace(" = ", "\N{NBSP}=\N{NBSP}")),
     inline=lambda text: MARKDOWN.renderInline(show(text)),
     base64=lambda data: base64.b64encode(data).decode(),
 )
@@ -49,7 +49,7 @@ class Item:
         self.written = self.source.kind in ("calculate", "explain")
         self.points = len(self.q.steps) + bool(self.q.choices) if self.written else 2
         with blaming(self.source.path), matplotlib.style.context(["default", STYLE]):
-            MARKDOWN.render(show([show(text) for text in (self.q.text, *self.q.steps)]))
+            MARKDOWN.render(show([self.q.text, *self.q.steps]))  # so that a fault names its file
             if self.q.plot:
                 figure = Figure((6.5, 2.6 if self.q.panels == 1 else 2.1), layout="constrained")
                 axes = figure.subplots(1, self.q.panels, sharey=True, squeeze=False)[0]
@@ -61,32 +61,30 @@ class Item:
                 self.png = buffer.getvalue()
 
 
-def render(template: str, **context: object) -> bytes:
-    return TEMPLATES.get_template(template).render(context).encode()
+def render(template: str, context: dict[str, object], **more: object) -> bytes:
+    return TEMPLATES.get_template(template).render(context, **more).encode()
 
 
-def pdfs(pages: dict[str, bytes]) -> dict[str, bytes]:
+def pdfs(versions: dict[object, list[Item]], context: dict[str, object]) -> dict[str, bytes]:
     launch = runpy.run_path(str(COURSE / "book/_ext/course_book/chromium.py"))["launch_chromium"]
-    printed = {}
+    files = {}
     with sync_playwright() as playwright:
         tab = launch(playwright).new_page()
-        for name, html in pages.items():
+        for (version, items), key in product(versions.items(), [False, True]):
+            html = render("paper.html", context, version=version, items=items, key=key)
             tab.set_content(html.decode())
-            printed[name] = tab.pdf(prefer_css_page_size=True, tagged=True)
-    return printed
+            name = f"private/key-{version}.pdf" if key else f"papers/version-{version}.pdf"
+            files[name] = tab.pdf(prefer_css_page_size=True, tagged=True)
+    return files
 
 
-def canvas(groups: list[list[Item]], ident: str, **context: object) -> bytes:
-    images = {
-        f"images/{ident}_{i}_{j}.png": item.png
-        for i, group in enumerate(groups, 1)
-        for j, item in enumerate(group, 1)
-        if item.png
-    }
-    context |= {"groups": groups, "ident": ident, "images": images}
+def canvas(groups: list[list[Item]], ident: str, context: dict[str, object]) -> bytes:
     with zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for i, group in enumerate(groups, 1):
+            for j, item in enumerate(group, 1):
+                if item.png:
+                    archive.writestr(f"images/{ident}_{i}_{j}.png", item.png)
+        images = archive.namelist()
         for name in ["imsmanifest.xml", f"{ident}/canvas.xml", f"{ident}/assessment_meta.xml"]:
-            archive.writestr(name, render(Path(name).name, **context))
-        for name, png in images.items():
-            archive.writestr(name, png)
+            archive.writestr(name, render(Path(name).name, context, images=images))
     return buffer.getvalue()

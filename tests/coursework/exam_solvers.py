@@ -480,3 +480,22 @@ def c13_leakage(p):
     ]
     (answer,) = leaks or ["None"]
     return answer
+
+
+def c05_qq_plots(p):
+    skew, tails = (f(p.curves(call="scatter"), axis=1) for f in (stats.skew, stats.kurtosis))
+    symmetric = abs(skew) < np.median(abs(skew))
+    scores = p.which(right=skew, left=-skew, heavy=np.where(symmetric, tails, -9), close=-tails)
+    return panel(scores.argmax())
+
+
+def c05_calibration(p):
+    predicted = p.drawn("plot")[0][0]
+    excess = predicted - p.curves()
+    bias, stretch = excess.mean(axis=1), excess @ (predicted - 0.5)
+    scores = p.which(high=bias, low=-bias, close=stretch, calibrated=-abs(excess).max(axis=1))
+    return panel(scores.argmax())
+
+
+def c09_clustered_se(p):
+    return stats.sem(p.numbers[1:])

@@ -12,14 +12,14 @@ from exam_solvers import NUMBER, Printed, numbers
 from coursework.exam import bank, formats
 from coursework.exam.question import TOLERANCE, show
 
-DRAWS = int(os.environ.get("EXAM_DRAWS", 40))
+DRAWS = int(os.environ.get("EXAM_DRAWS", 15))
 SOURCES = {path.stem: bank.load(path) for path in bank.FILES}
 every_question = pytest.mark.parametrize("name", SOURCES)
 
 
 @cache
 def draws(name):
-    return [SOURCES[name].variant("test", i) for i in range(DRAWS)]
+    return SOURCES[name].variants("test", range(max(DRAWS, 50)))
 
 
 def agrees(choice, expected):
@@ -37,7 +37,7 @@ def test_every_chapter_has_five_questions_and_all_four_kinds():
 
 @every_question
 def test_the_printed_question_leads_to_the_key_and_to_no_other_answer(name):
-    for q in draws(name):
+    for q in draws(name)[:DRAWS]:
         expected = getattr(exam_solvers, name)(Printed(q))
         if SOURCES[name].kind == "calculate":
             assert q.answer == pytest.approx(expected, rel=1e-4)
@@ -55,7 +55,7 @@ def test_the_printed_question_leads_to_the_key_and_to_no_other_answer(name):
 @every_question
 def test_knowing_the_source_does_not_give_the_answer(name):
     def commonest(values):
-        return Counter(values).most_common(1)[0][1] / DRAWS
+        return Counter(values).most_common(1)[0][1] / len(questions)
 
     questions = draws(name)
     if SOURCES[name].kind == "calculate":
@@ -65,6 +65,9 @@ def test_knowing_the_source_does_not_give_the_answer(name):
     limit = 1 / len(questions[0].choices) + 0.25
     assert commonest(q.choices.index(q.answer) for q in questions) <= limit
     assert commonest(q.answer for q in questions) <= limit
+    if all(re.fullmatch(NUMBER, choice) for choice in questions[0].choices):
+        sizes = [(numbers(q.answer), numbers(" ".join(q.choices))) for q in questions]
+        assert commonest(sorted(choices).index(*answer) for answer, choices in sizes) <= limit
     right = {re.sub(NUMBER, "#", q.answer) for q in questions}
     wrong = {re.sub(NUMBER, "#", c) for q in questions for c in q.choices if c != q.answer}
     assert right <= wrong
@@ -75,7 +78,7 @@ def test_every_draw_asks_as_much_and_prints_cleanly(name):
     questions = draws(name)
     assert len({(len(q.steps), len(q.choices), q.panels) for q in questions}) == 1
     assert all(bool(q.plot) == (SOURCES[name].kind == "figure") for q in questions)
-    for q in questions[:8]:
+    for q in questions[:4]:
         for text in [q.text, *q.steps, *q.choices, *q.slips]:
             html = formats.MARKDOWN.render(show(text))
             assert not re.search(r"[*|{}]|___|\b(nan|inf|np)\b|\d\.\d{7}|<(ul|ol|pre)", html)

@@ -26,7 +26,7 @@ def draw(rng: Generator) -> Question:
          t"That point is in the first bin, whose outcomes are {y[first]}."),
         (t"The estimate at *x* = {width + 1} is ___.", means[1], y[second | (x == width)].mean(),
          t"The second bin leaves out its left edge, so its outcomes are {y[second]}."),
-        (t"If the last row's *y* rose by {rise}, the third bin's estimate would rise by ___.",
+        (t"If *y* rose by {rise} at *x* = {x[-1]}, the third bin's estimate would rise by ___.",
          rise / third.sum(), rise / 9,
          t"That bin averages its own {third.sum()} rows, and no others."),
     )  # fmt: skip

@@ -15,7 +15,7 @@ def draw(rng: Generator) -> Question:
     require(np.all(means % 1 == 0), means.mean() % 0.5 == 0, len(set(means)) >= 3)
     squares = (means - means.mean()) ** 2
     answer = np.sqrt(squares.sum() / 3)
-    drawn = "; ".join(", ".join(map(str, resample + 1)) for resample in rows)
+    drawn = [t"({resample + 1})" for resample in rows]
     return Question(
         t"""{ {"Row": [1, 2, 3], "Wage": y} }
 

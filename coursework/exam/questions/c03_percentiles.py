@@ -15,9 +15,9 @@ def draw(rng: Generator) -> Question:
     tail = (100 - level) / 2
     percent = tail if end == "lower" else 100 - tail
     unhalved = 2 * tail if end == "lower" else level
-    others = rng.choice([p for p in range(10, 100, 10) if p not in (percent, unhalved)], 2, False)
-    values = np.percentile(estimates, [percent, unhalved, *others]).round(1)
-    require(np.diff(np.sort(values)).min() > np.ptp(estimates) / 20)
+    answer, slip = np.percentile(estimates, [percent, unhalved]).round(1)
+    require(abs(slip - answer) > np.ptp(estimates) / 20)
+    choices = answer + (slip - answer) * (np.arange(4) - rng.integers(3))
 
     def plot(ax: Axes) -> None:
         ax.plot(estimates, np.arange(1, 400) / 399 * 100)
@@ -27,12 +27,12 @@ def draw(rng: Generator) -> Question:
     return Question(
         t"""The figure shows what share of 399 bootstrap estimates lie at or below each value. What
         is the {end} end of the {level}% percentile confidence interval?""",
-        values[0],
+        answer,
         steps=[
             t"""The interval leaves {tail}% in each tail. The curve reaches {percent}% at
-            {values[0]}."""
+            {answer}."""
         ],
-        slips={"leaves the whole remainder in one tail": values[1]},
-        choices=np.sort(values).tolist(),
+        slips={"leaves the whole remainder in one tail": slip},
+        choices=np.sort(choices).tolist(),
         plot=plot,
     )

@@ -17,7 +17,7 @@ def draw(rng: Generator) -> Question:
     return Question(
         t"""At one *x*, a method's estimate is one of {estimates}, each in a quarter of all samples.
         The true mean there is {truth}, and the noise has standard deviation {sigma}. Find the bias
-        and the variance. Your answer is the expected squared error in predicting a new *y*.""",
+        and the variance, and from them the expected squared error in predicting a new *y*.""",
         answer,
         steps=[
             t"The estimates average {estimates.mean()}, so the bias is {bias}.",

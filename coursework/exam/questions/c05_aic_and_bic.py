@@ -20,8 +20,8 @@ def draw(rng: Generator) -> Question:
 
         {table | {"*n* ln(training MSE)": [fit, fit - gain]}}
 
-        AIC adds 2 df to the last row, and BIC adds ln(*n*) df. What do they choose? Say also why
-        the training MSE cannot make the choice by itself.""",
+        To *n* ln(training MSE), AIC adds 2 × df and BIC adds ln(*n*) × df. What do they choose?
+        Say also why the training MSE cannot make the choice by itself.""",
         choices[int(gain > aic) + int(gain > bic)],
         steps=[
             t"The flexible fit gains {gain}, for which AIC charges {aic} and BIC charges {bic}.",

@@ -25,7 +25,7 @@ def draw(rng: Generator) -> Question:
         t"""{ {"Span": spans, "Training MSE": training, "Leave-one-out MSE": held_out} }
 
         A colleague uses span {spans[used]}. Judge that choice, in terms of bias and variance. Say
-        also which row of the table you went by, and why.""",
+        also which of the two errors you went by, and why.""",
         choices[used - best + 1],
         steps=[
             reasons[used - best + 1],

@@ -32,7 +32,7 @@ def draw(rng: Generator) -> Question:
         such a study can speak for.""",
         choices[case],
         steps=[
-            t"""The jumps are {(jumps / se).round(1)} standard errors from zero. The scholarship
+            t"""In standard errors, the two jumps are {(jumps / se).round(1)}. The scholarship
             cannot cause the second, so a clear jump there means that the two sides already
             differed.""",
             "It can speak only for pupils whose scores are near the cutoff.",

@@ -17,8 +17,8 @@ def draw(rng: Generator) -> Question:
     partial = (y - y.mean() - other)[x == level]
     require(abs(partial.mean()) > 1)
     return Question(
-        t"""An additive model is *y* = {y.mean()} + *f*(*x*) + *g*(*z*) + noise. The last row of the
-        table is the current estimate of *g* at each row's *z*.
+        t"""An additive model is *y* = {y.mean()} + *f*(*x*) + *g*(*z*) + noise. The table gives
+        each observation's *x* and *y*, and the current estimate of *g* at its *z*.
 
         {dict(x=x, y=y, g=other)}
 

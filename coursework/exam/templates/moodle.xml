@@ -1,6 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>{% import "parts.html" as parts %}
 <quiz>{% for group in groups %}{% set name = "%02d %s" % (loop.index, group[0].source.path.stem) %}
-<question type="category"><category><text>$course$/top/{{ title | replace("/", "//") }} ({{ ident }})/{{ name }}</text></category></question>
+<question type="category"><category><text>top/{{ title | replace("/", "-") }} ({{ ident }})/{{ name }}</text></category></question>
 {% for item in group %}{% set q = item.q %}<question type="{{ 'numerical' if not q.choices else 'essay' if item.written else 'multichoice' }}">
   <name><text>{{ name }} {{ loop.index }}</text></name><defaultgrade>{{ item.points }}</defaultgrade>
   <questiontext format="html"><text>{{ parts.online(item, "@@PLUGINFILE@@/figure.png") | forceescape }}</text>{% if item.png %}<file name="figure.png" path="/" encoding="base64">{{ item.png | base64 }}</file>{% endif %}</questiontext>
