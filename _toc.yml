@@ -33,4 +33,5 @@ parts:
       - file: book/assignments
       - file: book/instructors
       - file: book/instructors-grading
+      - file: book/instructors-exam
       - file: book/instructors-hosting
