@@ -105,7 +105,7 @@ class Sketch:
 
 
 def _axis(label: str, log: bool, parts: list[Any]) -> Axis:
-    values = np.concatenate([[], *map(np.ravel, parts)])
+    values = np.concatenate([np.zeros(0)] + [part.ravel() for part in parts])
     values = values[values > 0 if log else ~np.isnan(values)]
     if not values.size:
         values = np.array([1.0, 10])
