@@ -212,7 +212,13 @@ def pdf(*arguments: str) -> None:
     python("-m", "course_book.pdf", SITE, SITE.with_name("loess-bias-and-variance.pdf"))
 
 
+def require_checkout(folder: str) -> None:
+    if not (ROOT / folder).is_dir():
+        sys.exit(f"The course's zip has no {folder}. They are in its repository.")
+
+
 def test(*arguments: str) -> None:
+    require_checkout("tests")
     install("requirements-dev.txt")
     python("-m", "pytest", "--numprocesses=auto", "--maxprocesses=4", *arguments)
 
@@ -223,6 +229,7 @@ def coursework(*arguments: str) -> None:
 
 
 def bench(name: str = "", *arguments: str) -> None:
+    require_checkout("benchmarks")
     scripts = {path.stem: path for path in sorted((ROOT / "benchmarks").glob("*.py"))}
     names = [stem for stem, path in scripts.items() if "__main__" in path.read_text("utf-8")]
     if name not in names:

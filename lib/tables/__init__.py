@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import re
 import warnings
-from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from lib.tables import files, layout
 from lib.tables.columns import Array, Column
-from lib.tables.options import Options
+from lib.tables.options import EVERY_COLUMN, Options
 from lib.tables.options import TableError as TableError
 from lib.tables.shortcut import read_clean
 
@@ -36,8 +35,10 @@ def read_table(path: str | Path, **options: Any) -> pd.DataFrame:
     **options
         ``separator=";"``, ``encoding="cp1250"`` or ``sheet="Pay"``, for how it was saved.
         ``header_row=3`` (0 for none), ``skip_rows=[2]`` and ``keep_rows=[9]``, counting from 1.
-        ``decimal=","``, ``date_format="%d/%m/%Y"`` (or a dict, by column) and ``missing=["-99"]``,
-        for its cells; or ``as_text=True``, to convert none.
+        ``row_names=True``, if the header leaves out the first column.
+        ``decimal=","``, ``date_format="%d/%m/%Y"`` and ``missing=["-99"]`` (these two also as a
+        dict, by column) and ``suffixes={"rate": ["b"]}``, for its cells; or ``as_text=True``, to
+        convert none.
 
     Examples
     --------
@@ -66,7 +67,7 @@ def read_columns(path: str | Path, **given: Any) -> Table:
         options.check(workbook := files.is_workbook(path))
         if workbook:
             rows = files.read_sheet(path, options.sheet, options.decimal or ".")
-            return _convert(*layout.find_table(rows, options), options, ",")
+            return _convert(layout.find_table(rows, options), options, ",")
         text, doubts = files.decode(path, options.encoding)
         table = _read_text(*files.find_separator(text, options.separator), options)
         return Table(table.columns, doubts + table.doubts)
@@ -78,20 +79,20 @@ def read_columns(path: str | Path, **given: Any) -> Table:
 def _read_text(text: str, separator: str, options: Options) -> Table:
     def plainly(text: str) -> Table:
         rows = files.split_text(text, separator)
-        return _convert(*layout.find_table(rows, options), options, separator)
+        return _convert(layout.find_table(rows, options), options, separator)
 
     if options == Options() and (cells := read_clean(text, separator, lambda t: plainly(t)[0])):
         rows = range(2, 2 + len(next(iter(cells.values()))))
         rest = {name: list(map(str.strip, c)) for name, c in cells.items() if c.dtype == object}
-        table = _convert(rest, rows, options, separator)
+        table = _convert(layout.Cells(rest, rows, []), options, separator)
         return Table(cells | table.columns, table.doubts)
     return plainly(text)
 
 
-def _convert(
-    cells: dict[str, list[str]], rows: Sequence[int], options: Options, separator: str
-) -> Table:
-    columns = [Column(name, cells[name], rows, options) for name in cells]
+def _convert(cells: layout.Cells, options: Options, separator: str) -> Table:
+    if unknown := {*options.codes, *options.suffixes} - {*cells.columns, EVERY_COLUMN}:
+        raise TableError("option", f"it has no column {min(unknown)!r}")
+    columns = [Column(name, column, cells.rows, options) for name, column in cells.columns.items()]
     if options.as_text:
         return Table({column.name: column.as_text("") for column in columns}, [])
     commas = separator == ","
@@ -103,8 +104,8 @@ def _convert(
     if isinstance(stated, str):
         options.date_format = dict.fromkeys(dates, stated)
     # Another column never converts this one, but its 0,5 does put 1.234 in doubt.
-    top = "\n".join(cell for column in columns for cell in column.cells[:100])
-    point = commas and not re.search(r"(?m)^-?[\d.]+,\d\d?$", top)
+    top = "\n".join(["\n".join(column.cells[:100]) for column in columns])
+    point = commas and not ("," in top and re.search(r"(?m)^-?[\d.]+,\d\d?$", top))
     arrays, doubts = {}, []
     for column in columns:
         try:
@@ -116,4 +117,4 @@ def _convert(
     answered = {*dates, *(doubt.column for doubt in doubts if doubt.cause != "decimal")}
     if stated and not (answered >= set(stated) if isinstance(stated, dict) else answered):
         raise TableError("option", f"no column fits date_format={stated!r}")
-    return Table(arrays, doubts)
+    return Table(arrays, [*map(options.add_to, cells.doubts), *doubts])

@@ -13,10 +13,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lib.tables import values
-from lib.tables.options import Options, TableError
+from lib.tables.codes import likely_codes
+from lib.tables.options import EVERY_COLUMN, Options, TableError
 
 Array = NDArray[Any]
 Ways = dict[str, Callable[[str], float]]  # by the decimal mark or date format that asks for each
+ABBREVIATION = re.compile("[A-Z]{2,4}")
+SUFFIXED = re.compile(r"(.*[\d%]|:)\s*([^\d%]{1,12})")
 DATES_LIKE_NUMBERS = {
     "%m.%Y": ("a month", r"(0?[1-9]|1[0-2])\.(19|20)\d\d"),
     "%Y%m": ("a month", r"(18|19|20)\d\d(0[1-9]|1[0-2])"),
@@ -31,16 +34,34 @@ class Column:
         self.name, self.all_cells, self.rows, self.decimal = name, cells, rows, options.decimal
         stated = options.date_format
         self.date_format = stated.get(name) if isinstance(stated, dict) else stated
-        self.codes = {code.lower() for code in options.missing}
+        self.settled = name in options.codes  # The reader has listed this column's codes.
+        codes = options.codes.get(EVERY_COLUMN, []) + options.codes.get(name, [])
+        self.codes = {code.lower() for code in codes}
+        if suffixes := options.suffixes.get(name):
+            ending = re.compile(rf"(?<=[\d:%])\s*({'|'.join(map(re.escape, suffixes))})$")
+            self.all_cells = cells = [ending.sub("", cell) for cell in cells]
         absent = values.MISSING | self.codes
-        present = [cell.lower() not in absent for cell in cells]
-        self.cells, self.present = list(compress(cells, present)), np.array(present, bool)
+        self.cells, self.present = cells, np.ones(len(cells), bool)
+        if not absent.isdisjoint(map(str.lower, set(cells))):
+            present = [cell.lower() not in absent for cell in cells]
+            self.cells, self.present = list(compress(cells, present)), np.array(present, bool)
 
     def as_text(self, empty: str | None = None) -> Array:
-        """Only empty cells and the reader's codes are missing, since NA is also Namibia."""
+        """Only empty cells and the reader's codes are missing."""
         column = np.array(self.all_cells, object)
         for i in np.flatnonzero(~self.present):
             column[i] = empty if column[i].lower() in {"", *self.codes} else column[i]
+        return column
+
+    def as_labels(self) -> Array:
+        """Text in which NA is missing too. Among abbreviations it may be Namibia."""
+        column = self.as_text()
+        marked = [i for i in np.flatnonzero(~self.present) if column[i] in values.NEVER_LABELS]
+        if marked and not self.settled:
+            if "NA" in column[marked] and any(map(ABBREVIATION.fullmatch, self.cells)):
+                problem = "could be an abbreviation or a missing value"
+                raise self._doubt("code", "NA", problem, self._missing_or_real(["NA"]))
+            column[marked] = None
         return column
 
     def stated_dates(self) -> Array | None:
@@ -52,13 +73,22 @@ class Column:
 
         `commas` says that commas separate the file's columns, and `point` that 1.234 is a decimal.
         """
+        column = self._convert(commas, point)
+        if column.dtype.kind in "if" and not self.settled and (codes := likely_codes(column)):
+            cell = self.all_cells[np.argmax(column == float(codes[0]))]
+            codes = [code.replace(".", self.decimal or ".") for code in codes]
+            problem = "looks like a code for a missing value"
+            raise self._doubt("code", cell, problem, self._missing_or_real(codes))
+        return column
+
+    def _convert(self, commas: bool, point: bool) -> Array:
         text = "\n".join(["", *self.cells, ""])
         if self._all("true|false"):
             return self._with_gaps(np.array([cell.lower() == "true" for cell in self.cells]))
         if not any(digit in text for digit in "0123456789") or re.search(
             r"\n(0\d\d+|\d{20,})\n", text
         ):
-            return self.as_text()  # words, or codes such as 02134
+            return self.as_labels()  # words, or codes such as 02134
         self._check_labels(text, commas)
         unit = next((unit for unit in "$€£¥₹%" if unit in text), "")
         marks = self.decimal or ("." if point and ("," not in text or unit in [*"$£¥₹"]) else ".,")
@@ -82,7 +112,7 @@ class Column:
             cell = next(cell for cell in self.cells if not isfinite(numbers[marks](cell)))
             raise self._doubt("decimal", cell, f"does not fit decimal={self.decimal!r}")
         self._check_odd_cells(numbers | dates)
-        return self.as_text()
+        return self.as_labels()
 
     def _read(self, ways: Ways) -> dict[str, Array]:
         """The column in each way that reads every cell."""
@@ -129,9 +159,22 @@ class Column:
         score, way = max((sum(sample[c] for c in sample if isfinite(ways[w](c))), w) for w in ways)
         if score >= sample.total() / 2:
             odd = [cell for cell in dict.fromkeys(self.cells) if not isfinite(ways[way](cell))]
+            problem = f"is not a {'number' if way in '.,' else 'date'} like the others"
+            suffixed = [m for m in map(SUFFIXED.fullmatch, odd) if m and isfinite(ways[way](m[1]))]
+            if suffixed:
+                flagged = filter(None, map(SUFFIXED.fullmatch, odd))
+                suffixes = {"suffixes": {self.name: sorted({match[2] for match in flagged})}}
+                fixes: Any = {"read the value without it": suffixes}
+                raise self._doubt("cell", suffixed[0][0], "has a suffix that others lack", fixes)
+            # To call a mistyped value missing would throw it away.
+            if mistyped := [cell for cell in odd if re.match(r"(?![<>≤≥]).*\d", cell)]:
+                raise self._doubt("cell", mistyped[0], f"{problem}. Correct it in the file")
             fixes = {"treat as missing": {"missing": odd}} if len(odd) <= 10 else {}
-            kind = "number" if way in ".," else "date"
-            raise self._doubt("cell", odd[0], f"is not a {kind} like the others", fixes)
+            raise self._doubt("cell", odd[0], problem, fixes)
+
+    def _missing_or_real(self, codes: list[str]) -> dict[str, Any]:
+        meanings = {"treat as missing": codes, "keep as data": []}
+        return {words: {"missing": {self.name: listed}} for words, listed in meanings.items()}
 
     def _with_gaps(self, found: Array) -> Array:
         """Put NaN for the missing cells. The code -99 also matches -99.0."""

@@ -6,7 +6,7 @@ import re
 import warnings
 import zipfile
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sized
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -67,12 +67,18 @@ def find_separator(text: str, separator: str | None) -> tuple[str, str]:
 
 
 def split_text(text: str, separator: str) -> Rows:
-    reader = _split(text, separator, strict=True)
-    try:
-        return _number(reader)
-    except csv.Error:
-        problem = f"a quotation mark is unclosed or out of place by line {reader.line_num}"
-        raise TableError("quote", problem) from None
+    rows = _number(_split(text, separator, strict=True))
+    # R's write.table quotes the names of the rows, and leaves their column out of the header.
+    quoted = re.match(r'".*"\r?\n"', text) and 1 in rows and 2 in rows and 3 in rows
+    if quoted and lacks_a_name(rows[1], islice(rows.values(), 1, None)) and len(rows[1]) > 1:
+        rows[1] = ("", *rows[1])
+    return rows
+
+
+def lacks_a_name(header: Row, body: Iterable[Row]) -> bool:
+    """Whether every row is one cell longer than the header, and not just by a last separator."""
+    ends = [row[len(header) :] for row in body]
+    return set(map(len, ends)) == {1} and any(map(any, ends))
 
 
 def read_sheet(path: Path, sheet: str | None, decimal: str) -> Rows:
@@ -105,19 +111,49 @@ def filled(row: Row) -> int:
     return len(row) - row.count("")
 
 
-def usual_width(rows: Iterable[Row]) -> tuple[int, int]:
+def usual_width(rows: Iterable[Sized]) -> tuple[int, int]:
     """The commonest number of cells in a row, and how many rows have it."""
     return max(Counter(map(len, rows)).items(), key=lambda item: item[::-1], default=(0, 0))
 
 
-def _split(text: str, separator: str, strict: bool = False) -> Any:
-    lines = io.StringIO(text, newline="")
-    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
+def _split(text: str, separator: str, strict: bool = False) -> Iterator[list[str]]:
+    def lines() -> Iterator[str]:
+        for line in io.StringIO(text, newline=""):
+            # A comment's quotation marks open no cell.
+            is_comment = reader.line_num == finished and _is_comment(line, separator)
+            yield line.replace('"', "'") if is_comment else line
+
+    source = lines() if "#" in text else io.StringIO(text, newline="")
+    reader = csv.reader(source, delimiter=separator, skipinitialspace=True, strict=strict)
+    finished = 0
+    try:
+        for row in reader:
+            finished = reader.line_num
+            yield row
+    except csv.Error:
+        problem = f"a quotation mark is unclosed or out of place by line {reader.line_num}"
+        raise TableError("quote", problem) from None
+
+
+def _is_comment(line: str, separator: str) -> bool:
+    """Whether a line starts with # and words, and is no valid row on its own."""
+    try:
+        if re.match(r"#+ ?[^\W\d]|#+ ", line):
+            next(csv.reader([line], delimiter=separator, skipinitialspace=True, strict=True))
+    except csv.Error:
+        return True
+    return False
 
 
 def _vote(text: str) -> str:
     """The separator that splits most of the first rows evenly. Cells seldom hold a tab."""
-    top = {s: list(islice(filter(any, _split(text[:100_000], s)), 200)) for s in [*SEPARATORS, " "]}
+    if re.match(r'"[^"]*"( "[^"]*")+\r?\n', text):  # as R's write.table writes its names
+        return " "
+    start = text[:100_000]
+    top = {
+        s: list(islice(filter(any, _split(start, s)), 200 if s in start else 0))
+        for s in [*SEPARATORS, " "]
+    }
     votes = {s: usual_width(row for row in rows if len(row) > 1)[1] for s, rows in top.items()}
     best = [s for s in SEPARATORS if votes[s] == max(map(votes.__getitem__, SEPARATORS))]
     if votes[best[0]] <= len(top[" "]) / 4 < votes[" "] / 2:

@@ -2,23 +2,32 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from functools import lru_cache
 from itertools import chain, islice, takewhile, zip_longest
-from typing import Any
+from operator import indexOf
+from typing import Any, NamedTuple
 
-from lib.tables.files import Row, Rows, filled, usual_width
+from lib.tables.files import Row, Rows, filled, lacks_a_name, usual_width
 from lib.tables.options import Options, TableError
 from lib.tables.values import MISSING
 
 NUMBER = re.compile(r"[-+−($€£¥₹]*[.,]?\d[\d.,'\s]*(e[-+]?\d+)?[%)€]?", re.I)
 DATE = re.compile(r"\d+[-/]\d+[-/\d:.+\sTZ]*")
-NOTE = re.compile(r"(sources?|notes?)\b.*:|[#*©]", re.I)
+NOTE = re.compile(r"(sources?|notes?)\b.*:|©", re.I)
+MARK = re.compile(r"[#*]")  # starts a footnote, but also a label such as #8 screw
 TOTAL = re.compile(r"(grand |sub)?(total[se]?|sum|summe|gesamt|insgesamt)\b", re.I)
 MEAN = re.compile(r"(average|mean):?", re.I)
 
 
-def find_table(rows: Rows, options: Options) -> tuple[dict[str, list[str]], list[int]]:
-    """Each column's cells under its name, and the numbers of their rows."""
+class Cells(NamedTuple):
+    columns: dict[str, list[str]]
+    rows: Sequence[int]  # their numbers
+    doubts: list[TableError]
+
+
+def find_table(rows: Rows, options: Options) -> Cells:
+    """Each column's cells under its name."""
     header_row, skip, keep = options.header_row, options.skip_rows, options.keep_rows
     end = max(rows, default=0)
     if beyond := [n for n in [*(skip or ()), *keep] if n not in range(1, end + 1)]:
@@ -33,12 +42,17 @@ def find_table(rows: Rows, options: Options) -> tuple[dict[str, list[str]], list
         raise TableError("option", f"header_row is {header_row}, but that row is empty or skipped")
     header = [rows.get(n) or ("",) * usual_width(rows.values())[0] for n in above]
     body = {n: row for n, row in rows.items() if n > above[-1] and row != header[-1]}
+    doubts = []
+    if options.row_names:
+        if not lacks_a_name(header[-1], islice(body.values(), 3)):
+            raise TableError("option", "row_names is for a header that is one cell short")
+        header = [("", *row) for row in header]
     if not options.as_text:
         if not body:
             raise TableError("empty", "it has column names and no rows")
         if skip is None or skip:  # An empty list keeps every row.
-            for number in set(_footnotes(body)) - set(keep):
-                del body[number]
+            notes = {n: body.pop(n) for n in _footnotes(body, header[-1]) if n not in keep}
+            doubts = _tell_of(notes, header[-1])
             _check_start(body, above[-1], header[-1], keep)
             _check_totals(body, keep)
     names = _names(header)
@@ -47,7 +61,7 @@ def find_table(rows: Rows, options: Options) -> tuple[dict[str, list[str]], list
     cells = list(chain.from_iterable(body.values()))
     columns = [(name, cells[i :: len(names)]) for i, name in enumerate(names)]
     table = {name or f"column {i}": c for i, (name, c) in enumerate(columns, 1) if name or any(c)}
-    return table, list(body)
+    return Cells(table, list(body), doubts)
 
 
 def _find_header(rows: Rows) -> int:
@@ -85,16 +99,49 @@ def _names(header: list[Row]) -> list[str]:
     return [f"{n} (column {i})" if n and uses[n] > 1 else n for i, n in enumerate(names, start=1)]
 
 
-def _footnotes(body: Rows) -> list[int]:
-    """The last rows, if they are lone remarks that an empty row or a colon sets apart."""
-    last = takewhile(lambda n: filled(body[n]) == 1 or NOTE.match(body[n][0]), reversed(body))
-    notes = sorted(last)
+def _footnotes(body: Rows, header: Row) -> list[int]:
+    """The last rows, if they are remarks that a mark, an empty row or a colon sets apart."""
+    last = body[max(body)]
+    if not (filled(last) == 1 or NOTE.match(last[0]) or MARK.match(last[0])):
+        return []
+    first_rows = [*islice(body.values(), min(60, max(1, len(body) // 2)))]
+    kinds = [set(map(_kind, cells)) for cells in zip_longest(*first_rows, fillvalue="")]
+
+    def is_remark(row: Row) -> bool:
+        """A row of data has a figure under figures, or else fills the columns as the others do."""
+        fits = [_kind(cell) in {"", *usual} for cell, usual in zip(row, kinds, strict=False)]
+        figure = any(
+            fit and _kind(c) not in ("", "word") for fit, c in zip(fits, row, strict=False)
+        )
+        is_data = fits[0] and (figure or len(row) == len(header) and all(fits))
+        marked = MARK.match(row[0]) and not is_data
+        return bool(filled(row) == 1 or NOTE.match(row[0]) or marked)
+
+    notes = sorted(takewhile(lambda n: is_remark(body[n]), reversed(body)))
     for i, number in enumerate(notes if len(notes) < len(body) else []):
         first = body[number][0]
         apart = number - 1 not in body or ": " in first
-        if NOTE.match(first) or apart and " " in first and _kind(first) == "word":
+        if (
+            NOTE.match(first)
+            or MARK.match(first)
+            or apart
+            and " " in first
+            and _kind(first) == "word"
+        ):
             return notes[i:]
     return []
+
+
+def _tell_of(notes: Rows, header: Row) -> list[TableError]:
+    """Only a row that calls itself a note or a source, and is no whole row, goes unsaid."""
+    whole = [n for n, row in notes.items() if filled(row) == len(row) == len(header) > 1]
+    unsure = [n for n, row in notes.items() if n in whole or not NOTE.match(row[0])]
+    if not unsure:
+        return []
+    more = f", with {len(unsure) - 1} more" * (len(unsure) > 1)
+    problem = f"{_show(unsure[0], notes[unsure[0]])} was left out as a footnote{more}"
+    fixes = {"keep as data": {"keep_rows": unsure}, "leave out": {"skip_rows": unsure}}
+    return [TableError("row", problem, fixes, lead="At the table's end, ")]
 
 
 def _even(body: Rows, names: list[str], keep: Collection[int]) -> Rows:
@@ -109,6 +156,8 @@ def _even(body: Rows, names: list[str], keep: Collection[int]) -> Rows:
             fixes["leave such rows out"] = {"skip_rows": odd}
         elif ";" in "".join(row):
             fixes["semicolons split it"] = {"separator": ";"}
+        if lacks_a_name(tuple(names), body.values()):
+            fixes["the first column names the rows"] = {"row_names": True}
         if not long:
             fixes["short rows end in empty cells"] = {"keep_rows": short[:1]}
         problem = f"{_show(odd[0], row)} has {len(row)} cells where the header has {width}"
@@ -119,11 +168,11 @@ def _even(body: Rows, names: list[str], keep: Collection[int]) -> Rows:
 def _check_start(body: Rows, above: int, header: Row, keep: Collection[int]) -> None:
     """Ask about first rows that may be more names, units or metadata."""
     numbers = list(islice(body, 60))
-    columns = list(zip_longest(*(map(_kind, body[n]) for n in numbers), fillvalue=""))
-    lower = [set(kinds[len(kinds) * 2 // 3 :]) - {""} for kinds in columns]
+    columns = list(zip_longest(*(body[n] for n in numbers), fillvalue=""))
+    lower = [set(map(_kind, cells[len(cells) * 2 // 3 :])) - {""} for cells in columns]
     figures = [(c, *k) for c, k in zip(columns, lower, strict=True) if k in ({"number"}, {"date"})]
-    start = min((kinds.index(kind) for kinds, kind in figures), default=0)
-    words_above_figures = any("word" in kinds[:start] for kinds, _ in figures)
+    start = min((indexOf(map(_kind, cells), kind) for cells, kind in figures), default=0)
+    words_above_figures = any("word" in map(_kind, cells[:start]) for cells, _ in figures)
     first = body[n := numbers[0]]
     neighbours = zip(header, header[1:], first[1:], strict=False)
     spanning_name = any(left and name in ("", left) and cell for left, name, cell in neighbours)
@@ -147,6 +196,7 @@ def _check_totals(body: Rows, keep: Collection[int]) -> None:
             raise TableError("row", f"{_show(n, body[n])} looks like a summary", fixes)
 
 
+@lru_cache(1000)
 def _kind(cell: str) -> str:
     if cell.lower() in MISSING:
         return ""

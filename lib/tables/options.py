@@ -5,6 +5,10 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
+
+EVERY_COLUMN = "*"
+
 
 @dataclass
 class Options:
@@ -16,13 +20,13 @@ class Options:
     keep_rows: Collection[int] = ()
     decimal: str | None = None
     date_format: str | dict[str, str] | None = None
-    missing: Collection[str] = ()
+    missing: Collection[str] | dict[str, Collection[str]] = ()
+    suffixes: dict[str, Collection[str]] = field(default_factory=dict)
+    row_names: bool = False
     as_text: bool = False
 
     def __post_init__(self) -> None:
-        self.missing = (
-            [self.missing] if isinstance(self.missing, str) else [*map(str, self.missing)]
-        )
+        self.codes = _by_column(self.missing)
 
     def check(self, workbook: bool) -> None:
         for refused, problem in [
@@ -32,6 +36,7 @@ class Options:
             (self.sheet and not workbook, "a text file has no sheets"),
             (self.header_row == [], "header_row needs a row, or 0 for none"),
             (isinstance(self.skip_rows, int), "skip_rows must be a list of rows, such as [2]"),
+            (not isinstance(self.suffixes, dict), 'suffixes must be like {"rate": ["b"]}'),
             (self.as_text and (self.decimal or self.date_format), "as_text converts no cells"),
         ]:
             if refused:
@@ -41,11 +46,25 @@ class Options:
         """Make each fix repeat what its option already holds, so that it can replace that."""
         for fix in error.fixes.values():
             for name, value in fix.items():
-                if isinstance(given := getattr(self, name), dict):
+                given = getattr(self, name)
+                if name == "missing":
+                    codes = {k: self.codes.get(k, []) + v for k, v in _by_column(value).items()}
+                    codes = self.codes | codes
+                    fix[name] = codes[EVERY_COLUMN] if [*codes] == [EVERY_COLUMN] else codes
+                elif isinstance(given, dict):
                     fix[name] = given | value
-                elif given and name in ("skip_rows", "keep_rows", "missing"):
+                elif given and name in ("skip_rows", "keep_rows"):
                     fix[name] = [*given, *value]
         return error
+
+
+def _by_column(missing: Any) -> dict[str, list[str]]:
+    if not isinstance(missing, dict):
+        missing = {EVERY_COLUMN: missing} if np.size(missing) else {}
+    return {
+        name: [str(code) for code in ([codes] if np.isscalar(codes) else codes)]
+        for name, codes in missing.items()
+    }
 
 
 @dataclass(eq=False)

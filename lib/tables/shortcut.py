@@ -7,6 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from lib.tables.codes import likely_codes
+
 ENDS = 1000  # lines
 SWAP_MARKS = str.maketrans(",.", ".,")
 
@@ -37,7 +39,7 @@ def read_clean(text: str, separator: str, read: Callable[[str], Any]) -> dict[st
     numbers = [column for column in body if column.dtype != object]
     whole = {len(column) for column in body} == {len(lines) - 1}
     whole &= len(next(iter(sample.values()))) == 2 * ENDS
-    if not (whole and numbers and np.isfinite(numbers).all()):
+    if not (whole and numbers and np.isfinite(numbers).all()) or any(map(likely_codes, numbers)):
         return None
     return dict(zip(sample, body, strict=True))
 

@@ -21,6 +21,7 @@ MISSING = {
     "–",
     ":",
 }
+NEVER_LABELS = {"NA", "<NA>", "N/A", "n/a", "#N/A", "NaN", "NULL"}  # "None" or "-" may be an answer
 SPACES = " \u00a0\u2009\u202f"
 NUMBER = {
     mark: re.compile(
@@ -42,6 +43,8 @@ def number(mark: str, unit: str, cell: str) -> float:
     if unit == "%" and not cell.endswith("%"):
         return nan  # Is a bare 3 among percentages 3% or 300%?
     cell = "".join(part.strip() for part in cell.split(unit, 1)) if unit else cell
+    if cell == "-" and unit not in "%":  # A spreadsheet's accounting format shows 0 as $ -.
+        return 0
     if cell.endswith(("-", ")")):  # Accountants write -5 as (5) or 5-.
         cell = re.sub(r"^\((.*)\)$|^(.*\d)-$", r"-\1\2", cell)
     value = float(cell.translate(PLAIN[mark])) if NUMBER[mark].fullmatch(cell) else nan
@@ -57,6 +60,7 @@ def date(spelling: str, cell: str) -> float:
     return _moment(spelling, cell[: time.start()]) + round(seconds * 1e6)
 
 
+@lru_cache(1000)
 def date_formats(cell: str) -> list[str]:
     """Each order of day, month and year, in this cell's own punctuation, that can read it."""
     if isfinite(date("ISO8601", cell)):

@@ -66,6 +66,12 @@ def test_the_lock_file_holds_no_address_of_a_registry():
     assert [name for name, package in packages.items() if "resolved" in package] == []
 
 
+@pytest.mark.parametrize("task", ["test", "bench"])
+def test_a_task_that_the_zip_lacks_says_so_and_installs_nothing(course, task):
+    assert "in its repository" in in_course(course, f"run.{task}()").stderr
+    assert not (course / ".venv").exists()
+
+
 def test_nothing_is_made_for_a_python_that_cannot_work(course):
     result = in_course(course, "run.VERSION = (4, 0); run.lab()")
     assert "Install Python" in result.stderr and not (course / ".venv").exists()

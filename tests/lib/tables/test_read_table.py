@@ -261,7 +261,7 @@ def test_one_odd_cell_is_named_and_nothing_is_lost(read, cells):
 
 
 def test_codes_and_words_stay_text(read):
-    table = read("zip,country\n02134,NA\n10001,FR\n")
+    table = read("zip,country\n02134,NA\n10001,FR\n", missing={"country": []})
     assert table.to_dict("list") == {"zip": ["02134", "10001"], "country": ["NA", "FR"]}
 
 
