@@ -4,7 +4,7 @@ from numpy.random import Generator
 
 from coursework.exam.question import Question, Text, pick
 
-CHAPTER, KIND, MINUTES = 2, "explain", 3
+CHAPTER, KIND, MINUTES = 2, "explain", 4
 
 
 def draw(rng: Generator) -> Question:

@@ -5,7 +5,7 @@ from numpy.random import Generator
 
 from coursework.exam.question import Question, require
 
-CHAPTER, KIND, MINUTES = 2, "calculate", 6
+CHAPTER, KIND, MINUTES = 2, "calculate", 7
 
 
 def draw(rng: Generator) -> Question:

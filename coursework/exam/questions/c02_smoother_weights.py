@@ -5,7 +5,7 @@ from numpy.random import Generator
 
 from coursework.exam.question import Question, find_the_flaw, require
 
-CHAPTER, KIND, MINUTES = 2, "flaw", 4
+CHAPTER, KIND, MINUTES = 2, "flaw", 5
 
 
 def draw(rng: Generator) -> Question:

@@ -5,7 +5,7 @@ from numpy.random import Generator
 
 from coursework.exam.question import Question, require
 
-CHAPTER, KIND, MINUTES = 3, "calculate", 5
+CHAPTER, KIND, MINUTES = 3, "calculate", 6
 
 
 def draw(rng: Generator) -> Question:

@@ -6,7 +6,7 @@ from numpy.random import Generator
 
 from coursework.exam.question import Question, pick, require
 
-CHAPTER, KIND, MINUTES = 3, "figure", 3
+CHAPTER, KIND, MINUTES = 3, "figure", 4
 
 
 def draw(rng: Generator) -> Question:

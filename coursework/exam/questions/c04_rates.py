@@ -4,7 +4,7 @@ from numpy.random import Generator
 
 from coursework.exam.question import Question, pick
 
-CHAPTER, KIND, MINUTES = 4, "calculate", 4
+CHAPTER, KIND, MINUTES = 4, "calculate", 5
 
 
 def draw(rng: Generator) -> Question:

@@ -5,7 +5,7 @@ from numpy.random import Generator
 
 from coursework.exam.question import Question, pick
 
-CHAPTER, KIND, MINUTES = 5, "explain", 5
+CHAPTER, KIND, MINUTES = 5, "explain", 6
 
 
 def draw(rng: Generator) -> Question:

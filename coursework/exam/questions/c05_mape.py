@@ -5,7 +5,7 @@ from numpy.random import Generator
 
 from coursework.exam.question import Question
 
-CHAPTER, KIND, MINUTES = 5, "calculate", 3
+CHAPTER, KIND, MINUTES = 5, "calculate", 4
 
 
 def draw(rng: Generator) -> Question:

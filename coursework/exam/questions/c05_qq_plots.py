@@ -8,7 +8,7 @@ from numpy.random import Generator
 
 from coursework.exam.question import Question
 
-CHAPTER, KIND, MINUTES = 5, "figure", 2
+CHAPTER, KIND, MINUTES = 5, "figure", 3
 
 
 def draw(rng: Generator) -> Question:

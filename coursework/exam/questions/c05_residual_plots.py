@@ -6,7 +6,7 @@ from numpy.random import Generator
 
 from coursework.exam.question import Question, pick
 
-CHAPTER, KIND, MINUTES = 5, "figure", 2
+CHAPTER, KIND, MINUTES = 5, "figure", 3
 
 
 def draw(rng: Generator) -> Question:
@@ -14,7 +14,7 @@ def draw(rng: Generator) -> Question:
     noise = rng.normal(0, 0.8, (4, 80)).clip(-1.8, 1.8)
     noise[0] += pick(rng, -1, 1) * ((x - 5) ** 2 - 8.5) / 5
     noise[1] *= 0.1 + pick(rng, x, 10 - x) / 3.5
-    noise[2, rng.integers(15, 65)] = pick(rng, -5.5, 5.5)
+    noise[2, rng.integers(15, 65)] = pick(rng, -7, 7)
     order, asked = rng.permutation(4), int(rng.integers(4))
     finding, sign = [
         ("a bend that the fit has missed", "The residuals' mean changes with *x*, in an arc."),

@@ -5,13 +5,14 @@ from numpy.random import Generator
 
 from coursework.exam.question import Question, find_the_flaw, pick, require
 
-CHAPTER, KIND, MINUTES = 5, "flaw", 4
+CHAPTER, KIND, MINUTES = 5, "flaw", 5
 
 
 def draw(rng: Generator) -> Question:
     e = rng.integers(-6, 7, 5)
     require(e.min() < 0 < e.max(), np.all(e != 0))
     mse, mae = np.mean(e**2), np.abs(e).mean()
+    require(round(mae) != np.median(np.abs(e)))  # or the slip would pass for rounding
     baseline, k = pick(rng, 40, 50, 80, 100), pick(rng, 5, 10, 20)
     return find_the_flaw(
         rng,

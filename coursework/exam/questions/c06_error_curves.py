@@ -6,12 +6,12 @@ from numpy.random import Generator
 
 from coursework.exam.question import Question, pick
 
-CHAPTER, KIND, MINUTES = 6, "figure", 2
+CHAPTER, KIND, MINUTES = 6, "figure", 3
 
 
 def draw(rng: Generator) -> Question:
-    spans = np.arange(1, 10) / 10
-    best, noise, scale = pick(rng, 0.2, 0.4, 0.6, 0.8), rng.integers(4, 12), rng.uniform(10, 20)
+    spans = np.arange(1, 11) / 10
+    best, noise, scale = pick(rng, 0.3, 0.5, 0.7, 0.9), rng.integers(4, 12), rng.uniform(10, 20)
     held_out = noise + scale * (spans - best) ** 2
     training = noise + scale * (np.maximum(spans - best, 0) ** 2 - 0.15 * (1.2 - spans))
     curves = rng.permutation([held_out, training])
@@ -30,6 +30,6 @@ def draw(rng: Generator) -> Question:
             t"The cross-validation error is lowest at {best}.",
         ],
         slips={"follows the training error": spans[0]},
-        choices=[0.1, 0.2, 0.4, 0.6, 0.8],
+        choices=[0.1, 0.3, 0.5, 0.7, 0.9],
         plot=plot,
     )

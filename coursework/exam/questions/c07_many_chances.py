@@ -4,7 +4,7 @@ from numpy.random import Generator
 
 from coursework.exam.question import Question, pick
 
-CHAPTER, KIND, MINUTES = 7, "calculate", 3
+CHAPTER, KIND, MINUTES = 7, "calculate", 4
 
 
 def draw(rng: Generator) -> Question:

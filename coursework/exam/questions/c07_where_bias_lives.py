@@ -6,7 +6,7 @@ from numpy.random import Generator
 
 from coursework.exam.question import Question, pick
 
-CHAPTER, KIND, MINUTES = 7, "figure", 2
+CHAPTER, KIND, MINUTES = 7, "figure", 3
 
 
 def draw(rng: Generator) -> Question:

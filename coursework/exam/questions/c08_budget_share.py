@@ -5,7 +5,7 @@ from numpy.random import Generator
 
 from coursework.exam.question import Question, require
 
-CHAPTER, KIND, MINUTES = 8, "calculate", 3
+CHAPTER, KIND, MINUTES = 8, "calculate", 4
 
 
 def draw(rng: Generator) -> Question:

@@ -4,7 +4,7 @@ from numpy.random import Generator
 
 from coursework.exam.question import Question, find_the_flaw, pick
 
-CHAPTER, KIND, MINUTES = 8, "flaw", 4
+CHAPTER, KIND, MINUTES = 8, "flaw", 5
 
 
 def draw(rng: Generator) -> Question:

@@ -7,7 +7,7 @@ from numpy.random import Generator
 import lib
 from coursework.exam.question import Question, pick
 
-CHAPTER, KIND, MINUTES = 8, "figure", 2
+CHAPTER, KIND, MINUTES = 8, "figure", 3
 
 
 def draw(rng: Generator) -> Question:

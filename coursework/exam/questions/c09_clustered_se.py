@@ -5,7 +5,7 @@ from numpy.random import Generator
 
 from coursework.exam.question import Question, require
 
-CHAPTER, KIND, MINUTES = 9, "calculate", 4
+CHAPTER, KIND, MINUTES = 9, "calculate", 5
 
 
 def draw(rng: Generator) -> Question:

@@ -6,7 +6,7 @@ from numpy.random import Generator
 
 from coursework.exam.question import Question, require
 
-CHAPTER, KIND, MINUTES = 9, "figure", 2
+CHAPTER, KIND, MINUTES = 9, "figure", 3
 
 
 def draw(rng: Generator) -> Question:

@@ -5,7 +5,7 @@ from numpy.random import Generator
 
 from coursework.exam.question import Question, find_the_flaw
 
-CHAPTER, KIND, MINUTES = 9, "flaw", 4
+CHAPTER, KIND, MINUTES = 9, "flaw", 5
 
 
 def draw(rng: Generator) -> Question:

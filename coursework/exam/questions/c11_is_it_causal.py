@@ -5,7 +5,7 @@ from numpy.random import Generator
 
 from coursework.exam.question import Question
 
-CHAPTER, KIND, MINUTES = 11, "explain", 4
+CHAPTER, KIND, MINUTES = 11, "explain", 5
 
 
 def draw(rng: Generator) -> Question:

@@ -5,7 +5,7 @@ from numpy.random import Generator
 
 from coursework.exam.question import Question, require
 
-CHAPTER, KIND, MINUTES = 11, "calculate", 4
+CHAPTER, KIND, MINUTES = 11, "calculate", 5
 
 
 def draw(rng: Generator) -> Question:

@@ -5,7 +5,7 @@ from numpy.random import Generator
 
 from coursework.exam.question import Question, pick
 
-CHAPTER, KIND, MINUTES = 12, "explain", 4
+CHAPTER, KIND, MINUTES = 12, "explain", 5
 
 
 def draw(rng: Generator) -> Question:

@@ -5,7 +5,7 @@ from numpy.random import Generator
 
 from coursework.exam.question import Question, pick
 
-CHAPTER, KIND, MINUTES = 13, "explain", 3
+CHAPTER, KIND, MINUTES = 13, "explain", 4
 
 
 def draw(rng: Generator) -> Question:

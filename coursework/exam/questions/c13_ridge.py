@@ -5,7 +5,7 @@ from numpy.random import Generator
 
 from coursework.exam.question import Question, pick, require
 
-CHAPTER, KIND, MINUTES = 13, "calculate", 4
+CHAPTER, KIND, MINUTES = 13, "calculate", 5
 
 
 def draw(rng: Generator) -> Question:
