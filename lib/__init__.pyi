@@ -1,3 +1,6 @@
+from .additive import Additive as Additive
+from .additive import AdditiveFit as AdditiveFit
+from .additive import Term as Term
 from .band import Band as Band
 from .baselines import Linear as Linear
 from .baselines import Piecewise as Piecewise
@@ -33,6 +36,7 @@ from .inference.cutoff import jump as jump
 from .inference.results import Interval as Interval
 from .inference.results import Linearity as Linearity
 from .inference.results import Summary as Summary
+from .learning import learning_curve as learning_curve
 from .local_regression import LocalRegression as LocalRegression
 from .loess import Loess as Loess
 from .metrics import fit_table as fit_table
@@ -44,14 +48,17 @@ from .plots.fits import plot_band as plot_band
 from .plots.fits import plot_data as plot_data
 from .plots.fits import plot_fit as plot_fit
 from .plots.fits import plot_residuals as plot_residuals
+from .plots.fits import plot_terms as plot_terms
 from .plots.studies import plot_coverage as plot_coverage
 from .plots.studies import plot_curves as plot_curves
 from .plots.studies import plot_errors as plot_errors
+from .plots.studies import plot_learning_curve as plot_learning_curve
 from .plots.studies import plot_scores as plot_scores
 from .plots.style import COLOURS as COLOURS
 from .plots.style import use_style as use_style
 from .populations import CurvePopulation as CurvePopulation
 from .populations import FinitePopulation as FinitePopulation
+from .regressor import LoessRegressor as LoessRegressor
 from .selection import SpanSelection as SpanSelection
 from .selection import select_span as select_span
 from .simulation import Study as Study

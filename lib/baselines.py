@@ -7,11 +7,12 @@ from typing import Self
 import numpy as np
 
 from lib import _fast
-from lib._inputs.arrays import Floats
+from lib._inputs.arrays import Floats, Target
 from lib._inputs.checks import small_enough, whole_number
 from lib._inputs.data import Data
+from lib._inputs.table import with_dummies
 from lib.kernels import ON_THE_RADIUS
-from lib.least_squares import least_squares
+from lib.least_squares import least_squares, regression
 from lib.model import Model
 
 MAX_BINS = 10_000
@@ -38,11 +39,6 @@ class BinModel(Model):
     def radius(self, x: Floats, x0: float) -> float:
         return float(np.ptp(self._limits)) / self.bins / 2
 
-    def over(self, limits: tuple[float, float]) -> Self:
-        placed = copy(self)
-        object.__setattr__(placed, "_limits", limits)
-        return placed
-
     @property
     def edges(self) -> Floats | None:
         """As R's ``cut(x, bins)``: the outer edges are moved out by a thousandth of the range."""
@@ -56,24 +52,32 @@ class BinModel(Model):
         return self.dividers() + ON_THE_RADIUS * float(np.ptp(self._limits)) / self.bins
 
     def shortcut(self) -> _fast.Shortcut:
-        return _fast.Bins(self.degree, self._cuts)
+        return _fast.WithinBins(self.degree, self._cuts)
 
     def __post_init__(self) -> None:
         whole_number(self.bins, "bins", 1, MAX_BINS)
         whole_number(self.degree, "degree", 0, MAX_DEGREE)
 
-    def check(self, data: Data, n: int) -> None:
+    def for_data(self, data: Data, n: int) -> Self:
+        """The bins are laid over the whole data, so they stay fixed across resamples and folds."""
         small_enough(n * (self.degree + 1), f"degree {self.degree} on {n:,} rows")
+        ready = copy(super().for_data(data, n))
+        object.__setattr__(ready, "_limits", data.limits)
+        return ready
 
 
 @dataclass(frozen=True)
 class Linear(BinModel):
-    """The least-squares line.
+    """The least-squares line; or for a table, multiple regression on any number of columns.
+
+    A column of text or categories gets a dummy variable for each category but the first.
 
     Examples
     --------
     >>> lib.Linear().fit([0, 1, 2], [1, 3, 5]).predict([0.5])
     array([2.])
+    >>> lib.Linear().fit({"a": [0, 1, 0, 1], "b": [0, 0, 1, 1]}, [1, 3, 4, 6]).predict([0.5, 1])
+    array([5.])
     """
 
     degree: int = field(default=1, init=False, repr=False)
@@ -81,6 +85,26 @@ class Linear(BinModel):
     @property
     def label(self) -> str:
         return "Linear"
+
+    def for_data(self, data: Data, n: int) -> Model:  # type: ignore[override]
+        if data.x.ndim == 1:
+            return super().for_data(data, n)
+        data.check_predictors("Linear", categories=True)
+        return MultipleRegression(data.categories)
+
+
+@dataclass(frozen=True)
+class MultipleRegression(Model):
+    """What `Linear` is for a table. `categories` counts each column's; 0 means numbers."""
+
+    categories: list[int]
+    degree = 1
+
+    def smoother_weights(self, x: Floats, x0: Target, weights: Floats) -> Floats:
+        return regression(with_dummies(np.vstack([x, x0]), self.categories), weights)
+
+    def shortcut(self) -> _fast.Shortcut:
+        return _fast.Regression(self.degree, self.categories)
 
 
 @dataclass(frozen=True)

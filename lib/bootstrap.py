@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from lib import _fast
 from lib._inputs.arrays import Floats, Integers, Seed, Values
 from lib._inputs.checks import number_between, one_of, seeded, small_enough, warn, whole_number
 from lib._inputs.data import Data
-from lib._inputs.samples import Samples, batch_sizes
 from lib._inputs.units import rows_of_each_unit, unit_of_each_row
 from lib._progress import progress
 from lib.band import Band
@@ -14,6 +14,29 @@ from lib.model import Model
 from lib.own_models import AnyModel, as_fit, model_behind
 
 FEWEST_UNITS = 5
+
+
+@_fast.many_resamples
+def resampled_curves(
+    models: list[Model],
+    at: Floats,
+    n_boot: int,
+    rng: np.random.Generator,
+    data: Data,
+    clusters: list[Integers] | None = None,
+) -> Floats:
+    """The bootstrap itself: curves by model, resample and point. All see the same resamples."""
+    curves = np.empty((len(models), n_boot, len(at)))
+    for b in progress(range(n_boot), "Resampling"):
+        if clusters is None:
+            rows = rng.integers(data.n, size=data.n)
+        else:
+            drawn = rng.integers(len(clusters), size=len(clusters))
+            rows = np.concatenate([clusters[k] for k in drawn])
+        x, y, weights = data.x[rows], data.y[rows], data.weights[rows]
+        for i, model in enumerate(models):
+            curves[i, b] = model.for_data(data, len(rows)).curve(x, y, weights, at)
+    return curves
 
 
 def bootstrap_band(
@@ -53,7 +76,8 @@ def bootstrap_band(
     cluster
         A label for each row, such as the person or the state. Whole clusters are resampled.
     block
-        For a time series: resample whole runs of this many rows, in the order of x.
+        For a time series: resample whole runs of this many rows, in the order of x (of the rows,
+        for a table).
 
     Notes
     -----
@@ -79,15 +103,23 @@ def bootstrap_band(
     one_of(simultaneous, "simultaneous", [False, True])
     fit = as_fit(fit, x, y, "bootstrap_band")
     model, data = model_behind(fit), fit.data
-    if getattr(fit.model, "robust", False):
-        _check_spread(data)
+    if fit.model.robust:
+        _check_outcomes(data)
     unit = unit_of_each_row(data, cluster, block, at_least=FEWEST_UNITS)
-    points = data.grid(100) if at is None else data.scale.read(at)
+    clusters = None if unit is None else rows_of_each_unit(unit)
+    points = data.grid(100) if at is None else data.read(at)
     small_enough(n_boot * len(points), "n_boot times the number of points")
     x0 = data.in_range(points, extrapolate=extrapolate)
 
-    [estimate] = model.curves(Samples(data), x0)
-    [curves] = resampled_curves([model], data, x0, n_boot, seeded(rng), unit)
+    known = ~np.isnan(x0) if x0.ndim == 1 else ~np.isnan(x0).any(axis=1)
+    estimate, curves = np.full(len(x0), np.nan), np.full((n_boot, len(x0)), np.nan)
+    if known.any():
+        with _fast.large_job():
+            ready = model.for_data(data, data.n)
+            estimate[known] = ready.curve(data.x, data.y, data.weights, x0[known])
+        curves[:, known] = resampled_curves(
+            [model], x0[known], n_boot, seeded(rng), data, clusters
+        )[0]
     edges = simultaneous_edges if simultaneous else pointwise_edges
     lower, upper = edges(estimate, curves, level, data.y)
 
@@ -100,38 +132,13 @@ def bootstrap_band(
     return Band(points, estimate, lower, upper, curves, level, simultaneous, *names)
 
 
-def _check_spread(data: Data) -> None:
+def _check_outcomes(data: Data) -> None:
     counts = np.unique(data.y, return_counts=True)[1]
     if len(counts) == 2 or 2 * counts.max() > data.n:
         raise ValueError(
             f"{data.y_name} takes only two values, or mostly one, and a robust fit throws the "
             "rest out as outliers; use robust=False"
         )
-
-
-def resample(data: Data, count: int, rng: np.random.Generator, unit: Integers | None) -> Samples:
-    """Draw as many rows as the data have, with replacement; or as many whole units."""
-    if unit is None:
-        return Samples(data, rng.integers(data.n, size=(count, data.n), dtype=np.intp))
-    rows = rows_of_each_unit(unit)
-    drawn = rng.integers(len(rows), size=(count, len(rows))).tolist()
-    return Samples.of(data, [np.concatenate([rows[k] for k in units]) for units in drawn])
-
-
-def resampled_curves(
-    models: list[Model],
-    data: Data,
-    x0: Floats,
-    n_boot: int,
-    rng: np.random.Generator,
-    unit: Integers | None = None,
-) -> Floats:
-    """Curves by model, resample and point. Every model sees the same resamples."""
-    parts = []
-    for count in progress(batch_sizes(n_boot, max(data.n, 4 * len(x0))), "Resampling"):
-        samples = resample(data, count, rng, unit)
-        parts.append([model.curves(samples, x0) for model in models])
-    return np.concatenate(parts, axis=1)
 
 
 def pointwise_edges(
@@ -149,12 +156,12 @@ def pointwise_edges(
 def simultaneous_edges(
     estimate: Floats, curves: Floats, level: float, y: Floats
 ) -> tuple[Floats, Floats]:
-    spread = np.full(len(estimate), np.nan)
+    sd = np.full(len(estimate), np.nan)
     known = (~np.isnan(curves)).sum(axis=0) > 1
-    spread[known] = np.nanstd(curves[:, known], axis=0, ddof=1)
-    spread[spread <= _rounding(y)] = np.nan
-    largest_miss = np.fmax.reduce(np.abs(curves - estimate) / spread, axis=1, initial=0)
-    margin = np.quantile(largest_miss, level) * spread
+    sd[known] = np.nanstd(curves[:, known], axis=0, ddof=1)
+    sd[sd <= _rounding(y)] = np.nan
+    largest_t = np.fmax.reduce(np.abs(curves - estimate) / sd, axis=1, initial=0)
+    margin = np.quantile(largest_t, level) * sd
     return estimate - margin, estimate + margin
 
 

@@ -2,20 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from lib import _fast
 from lib._frames import frame
 from lib._inputs.arrays import Floats, Mask, Points, Seed, Values
 from lib._inputs.checks import number_between, seeded, small_enough, whole_number
-from lib._inputs.data import Data
-from lib._inputs.samples import Samples
+from lib._inputs.predictors import read_data
 from lib._progress import progress
 from lib.bootstrap import BANDS, resampled_curves
-from lib.own_models import AnyModel, as_models, label_of, listed
+from lib.own_models import AnyModel, Models, as_models, listed
 from lib.populations import Population
 from lib.simulation import study_points
 
@@ -36,6 +35,7 @@ class Coverage:
     """
 
     models: list[AnyModel]
+    labels: list[str]
     x: Points
     truth: Floats
     lower: Floats
@@ -77,7 +77,7 @@ class Coverage:
         return rows.assign(coverage=held.mean(axis=1).ravel(), se=_standard_error(held).ravel())
 
     def _rows(self) -> pd.DataFrame:
-        labels = [label_of(model) for model in self.models for _ in BANDS]
+        labels = [label for label in self.labels for _ in BANDS]
         return frame({"model": labels, "band": list(BANDS) * len(self.models)})
 
     def __repr__(self) -> str:
@@ -92,7 +92,7 @@ def _standard_error(outcomes: Floats | Mask) -> Floats:
 
 def coverage(
     population: Population,
-    models: AnyModel | Iterable[AnyModel],
+    models: Models,
     *,
     n: int,
     n_rep: int = 200,
@@ -115,7 +115,7 @@ def coverage(
     0     pointwise          0.0
     1  simultaneous          0.0
     """
-    given, generator = listed(models), seeded(rng)
+    (given, labels), generator = listed(models), seeded(rng)
     fitters = as_models(given)
     n_rep, n_boot = whole_number(n_rep, "n_rep", 2), whole_number(n_boot, "n_boot", 2)
     level = number_between(level, "level", 0, 1)
@@ -125,12 +125,13 @@ def coverage(
 
     edges = np.empty((2, len(given), len(BANDS), n_rep, len(points)))
     for rep in progress(range(n_rep), "Samples"):
-        data = Data(*population.sample(n, replace=True, rng=generator))
+        data = read_data(*population.sample(n, replace=True, rng=generator))
         x0 = data.scale.to_floats(points)
-        resampled = resampled_curves(fitters, data, x0, n_boot, generator)
+        resampled = resampled_curves(fitters, x0, n_boot, generator, data)
         for i, model in enumerate(fitters):
-            [estimate] = model.curves(Samples(data), x0)
+            with _fast.large_job():
+                estimate = model.for_data(data, n).curve(data.x, data.y, data.weights, x0)
             for kind, band_edges in enumerate(BANDS.values()):
                 edges[:, i, kind, rep] = band_edges(estimate, resampled[i], level, data.y)
-    names = population.x_name, population.y_name, population.scale.zone is not None
-    return Coverage(given, points, truth, edges[0], edges[1], level, *names)
+    names = population.data.x_name, population.data.y_name, population.data.scale.zone is not None
+    return Coverage(given, labels, points, truth, edges[0], edges[1], level, *names)

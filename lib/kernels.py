@@ -33,7 +33,7 @@ def uniform(u: Floats) -> Floats:
 
 
 def bisquare(u: Floats) -> Floats:
-    """The weight of a row in a robust fit, whose miss is u. The cut-offs are R's."""
+    """The weight of a row in a robust fit, whose scaled residual is u. The cut-offs are R's."""
     return np.where(u <= 0.001, 1, np.where(u > 0.999, 0, (1 - u**2) ** 2))
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import timedelta
 from math import inf
+from typing import Self
 
 import numpy as np
 
@@ -64,10 +65,11 @@ class LocalRegression(Model):
         whole_number(self.degree, "degree", 0, 2)
         one_of(self.kernel, "kernel", kernels.NAMES)
 
-    def check(self, data: Data, n: int) -> None:
+    def for_data(self, data: Data, n: int) -> Self:
         kernels.check(getattr(kernels, self.kernel))
         if isinstance(self.bandwidth, timedelta | np.timedelta64) and data.scale.kind == "numbers":
             raise ValueError("bandwidth is a length of time, but x does not hold dates")
+        return super().for_data(data, n)
 
     @property
     def _reach(self) -> float:

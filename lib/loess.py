@@ -1,18 +1,20 @@
 """LOESS, as chapter 2 defines it."""
 
 from dataclasses import dataclass
-from math import ceil, floor, inf, log10, sqrt
+from math import ceil, comb, floor, inf, log10, sqrt
 from numbers import Real
+from typing import Self
 
 import numpy as np
 
 from lib import _fast, kernels
-from lib._inputs.arrays import Floats
-from lib._inputs.checks import number_between, one_of, whole_number
+from lib._inputs.arrays import Floats, Target
+from lib._inputs.checks import number_between, whole_number
 from lib._inputs.data import Data
-from lib._inputs.samples import Samples
 from lib.least_squares import least_squares
 from lib.model import Model
+
+MAX_PREDICTORS = 4  # as in R
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,9 @@ class Loess(Model):
     span above 1 it is the distance to the farthest row, times ``sqrt(span)``. A row at a distance
     d below h has weight ``(1 - (d / h)**3)**3``. This is R's ``loess(surface = "direct")``.
 
+    x may be a table of up to four numeric columns. Distance is then Euclidean, with each column
+    in units of its trimmed standard deviation, and degree 2 has all squares and cross terms.
+
     Tied x can leave a neighbourhood thin. With only k distinct values of positive weight, the
     degree is at most k - 1. With no row inside the radius, the rows on it get equal weight.
 
@@ -45,6 +50,9 @@ class Loess(Model):
     >>> fit = lib.Loess(span=0.75).fit(wages["school"], wages["wage"])
     >>> fit.predict([8, 12, 16]).round(2)
     array([3.97, 5.67, 8.38])
+    >>> surface = lib.Loess(span=0.75).fit(wages[["school", "exper"]], wages["wage"])
+    >>> surface.predict({"school": [12, 16], "exper": 6}).round(1)
+    array([5.5, 7.9])
     """
 
     span: float = 0.75
@@ -55,44 +63,40 @@ class Loess(Model):
         """How many of n rows are in each neighbourhood."""
         return min(n, floor(n * self.span + 1e-5))
 
-    def radius(self, x: Floats, x0: float) -> float:
-        """The distance from x0 to the farthest of its neighbours."""
-        distances = np.sort(np.abs(x - x0))
-        return float(distances[self.neighbours(len(x)) - 1]) * self.stretch
+    def distance(self, x: Floats, x0: Target) -> Floats:
+        """How far each row is from x0. Several predictors are first put on one scale."""
+        if x.ndim == 1:
+            return np.abs(x - float(x0))
+        return np.sqrt(np.square(x - x0) @ trimmed_sd(x) ** -2)
+
+    def radius(self, x: Floats, x0: Target) -> float:
+        """The distance from x0 to the farthest of its neighbours; longer, for a span above 1."""
+        last = self.neighbours(len(x)) - 1
+        farthest = np.partition(self.distance(x, x0), last)[last]
+        return float(farthest) * sqrt(max(self.span, 1))
 
     def kernel(self, u: Floats) -> Floats:
         """The weight of a row that lies u radii away."""
         return kernels.tricube(u)
 
-    def neighbourhood(self, x: Floats, x0: float) -> Floats:
+    def neighbourhood(self, x: Floats, x0: Target) -> Floats:
         """Each row's weight: most at x0, falling to nothing at the radius."""
-        return kernels.weigh(np.abs(x - x0), self.radius(x, x0), self.kernel)
+        return kernels.weigh(self.distance(x, x0), self.radius(x, x0), self.kernel)
 
-    def smoother_weights(self, x: Floats, x0: float, weights: Floats) -> Floats:
+    def smoother_weights(self, x: Floats, x0: Target, weights: Floats) -> Floats:
         """Regress on a polynomial with those weights. The fit at x0 is this result ``@ y``."""
         return least_squares(x, weights * self.neighbourhood(x, x0), self.degree, at=x0)
 
-    def reweight(self, samples: Samples) -> Samples:
-        """For a robust fit, three times over: take weight from the rows that the curve misses."""
-        if not self.robust:
-            return samples
-        y = samples.y
-        rounding = 1e-12 * np.ptp(y, axis=1, keepdims=True) + 1e-15 * np.abs(y[:, :1])
+    def robustness(self, x: Floats, y: Floats, weights: Floats) -> Floats:
+        """For a robust fit, three times over: take weight from the rows with large residuals."""
         robustness = np.ones_like(y)
         for _ in range(3):
-            fitted = np.take_along_axis(self.at_levels(samples).value, samples.level, axis=1)
-            miss = np.abs(y - fitted)
-            typical = samples.median(miss)
-            exact = typical <= rounding  # most rows are on the curve, so the weights stay
-            u = miss / np.where(exact, np.inf, 6 * typical)
-            robustness = np.where(exact, robustness, kernels.bisquare(u))
-            samples = samples.reweighted(robustness)
-        return samples
-
-    @property
-    def stretch(self) -> float:
-        """A span above 1 has no more rows to take, and lengthens the radius instead."""
-        return sqrt(max(self.span, 1))
+            residuals = np.abs(y - self.robust_estimate(x, y, weights, robustness, x).value)
+            median = np.median(residuals)
+            if median <= 1e-12 * np.ptp(y) + 1e-15 * abs(y[0]):  # most rows are on the curve
+                break
+            robustness = kernels.bisquare(residuals / (6 * median))
+        return robustness
 
     @property
     def label(self) -> str:
@@ -102,18 +106,23 @@ class Loess(Model):
         return f"{name}, span {self.span:g}{degree}{', robust' if self.robust else ''}"
 
     def shortcut(self) -> _fast.Shortcut:
-        return _fast.NearestRows(self.degree, self.kernel, self.neighbours, self.stretch)
+        stretch = sqrt(max(self.span, 1))
+        return _fast.NearestRows(self.degree, self.kernel, self.neighbours, stretch, trimmed_sd)
 
     def __post_init__(self) -> None:
         whole_number(self.degree, "degree", 0, 2)
-        one_of(self.robust, "robust", [False, True])
-        if not (isinstance(self.span, Real) and self.span <= 0):  # `check` knows what would work
+        if self.robust not in (False, True):
+            raise ValueError(f"robust must be one of [False, True], got {self.robust!r}")
+        if not (isinstance(self.span, Real) and self.span <= 0):  # `for_data` names a better one
             number_between(self.span, "span", 0, inf)
         object.__setattr__(self, "span", np.asarray(self.span).item())
 
-    def check(self, data: Data, n: int) -> None:
+    def for_data(self, data: Data, n: int) -> Self:
         kernels.check(self.kernel)
         needed = self.degree + 1
+        if data.x.ndim == 2:
+            data.check_predictors("LOESS", most=MAX_PREDICTORS)
+            needed = comb(data.x.shape[1] + self.degree, self.degree)
         if n < needed:
             raise ValueError(f"degree {self.degree} needs at least {needed} rows, got {n}")
         if self.neighbours(n) < needed:
@@ -124,3 +133,17 @@ class Loess(Model):
                 f"{ceil((needed - 1e-6) / n * digits) / digits:g}"
             )
         whole_number(self.neighbours(n), "the number of neighbours", needed, n)
+        return self
+
+
+def trimmed_sd(x: Floats) -> Floats:
+    """Each column's standard deviation without its lowest and highest tenth, as R scales it.
+
+    Where that leaves only one value, the whole column's serves.
+    """
+    trim = ceil(0.1 * len(x))
+    middle = np.sort(x.T)[:, trim : len(x) - trim]
+    if middle.shape[1] > 1 and (middle[:, 0] < middle[:, -1]).all():
+        return np.asarray(middle.std(axis=1, ddof=1))
+    columns = [m if len(set(m)) > 1 else whole for m, whole in zip(middle, x.T, strict=True)]
+    return np.array([column.std(ddof=1) if np.ptp(column) else 1.0 for column in columns])

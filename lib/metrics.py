@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -13,7 +13,7 @@ from lib._inputs.checks import warn
 from lib._inputs.columns import as_numbers
 from lib._inputs.pairing import complete_rows, shared_labels
 from lib.fit import Fit
-from lib.own_models import AnyModel, fit_model
+from lib.own_models import AnyModel, fit_model, listed
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -57,13 +57,17 @@ def _zero_outcomes(y: Floats) -> str:
 
 
 def fit_table(
-    fits: Fit | AnyModel | Iterable[Fit | AnyModel], *, x: Values = None, y: Values = None
+    fits: Fit | AnyModel | Iterable[Fit | AnyModel] | Mapping[str, Fit | AnyModel],
+    *,
+    x: Values = None,
+    y: Values = None,
 ) -> pd.DataFrame:
     """A row per fit: ``mse``, ``rmse``, ``mape``, ``df`` and the number of ``rows`` scored.
 
     These are training errors: each fit is scored on the rows it was fitted to, all counting
     equally. Use `cross_validate` to compare how well models predict. Given `x` and `y`, `fits`
-    may also hold models, your own class included, which `fit_model` then fits.
+    may also hold models, your own class included, which `fit_model` then fits. A dict gives
+    the rows its own labels.
 
     Examples
     --------
@@ -73,10 +77,10 @@ def fit_table(
     model
     Linear  0.05  0.22  5.67  2.0     4
     """
-    listed = fits if isinstance(fits, Iterable) else [fits]
+    items, labels = listed(fits)
     table: dict[str, list[object]] = {n: [] for n in ("model", "mse", "rmse", "mape", "df", "rows")}
     problem = ""
-    for position, item in enumerate(listed):
+    for position, item in enumerate(items):
         if not isinstance(item, Fit) and (x is None or y is None):
             raise ValueError(
                 "fits must hold fits, such as lib.Loess().fit(x, y) or lib.fit_model(model, x, y), "
@@ -88,8 +92,8 @@ def fit_table(
             problem = _zero_outcomes(observed)
         error, rows = mse(observed, fitted), np.count_nonzero(~np.isnan(fitted))
         percent = mape(observed, fitted) if observed.all() else np.nan
-        line = fit.model.label, error, error**0.5, percent, fit.df, rows
-        for column, value in zip(table.values(), line, strict=True):
+        row = labels[position], error, error**0.5, percent, fit.df, rows
+        for column, value in zip(table.values(), row, strict=True):
             column.append(value)
     if problem:
         warn(f"{problem}, so it is shown as NaN.")

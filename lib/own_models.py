@@ -1,20 +1,20 @@
 """Let any object with ``fit(x, y)`` and ``predict(x)`` go wherever lib's models go."""
 
 import inspect
-from collections.abc import Iterable
-from copy import deepcopy
+from collections.abc import Iterable, Mapping
+from copy import copy, deepcopy
 from functools import cached_property
-from typing import Any, Protocol
+from typing import Any, Protocol, Self
 
 import numpy as np
 
-from lib._fast import Estimate
-from lib._inputs.arrays import Floats, Points, Values
+from lib._frames import frame
+from lib._inputs.arrays import Floats, Values
 from lib._inputs.data import Data
-from lib._inputs.samples import Samples
+from lib._inputs.predictors import read_data
 from lib._progress import progress
 from lib.fit import Fit
-from lib.model import Model
+from lib.model import Model, Predictor, TrainedFit, TrainedModel
 
 MAX_ROWS_FOR_DF = 5_000  # finding df takes a refit for each row
 
@@ -25,11 +25,18 @@ class AnyModel(Protocol):
     def fit(self, x: Any, y: Any, /) -> Any: ...
 
 
+type Models = AnyModel | Iterable[AnyModel] | Mapping[str, AnyModel]
+
+
 def fit_model(model: AnyModel, x: Values, y: Values, weights: Values = None) -> Fit:
     """Fit any model, your own class included, and get a `Fit` for tables, plots and bands.
 
     The model needs a method ``fit(x, y)`` whose result has ``predict(x)``. Both are given
-    one-dimensional arrays. If there are weights, ``fit`` gets them as ``weights=``.
+    arrays: x is 1-D for one predictor and 2-D for a table of numbers. Any other table is passed as
+    the kind that it came in. If there are weights, ``fit`` gets them as ``weights=``.
+
+    A scikit-learn regressor or pipeline gets what it expects: a frame if x had named columns and
+    otherwise a 2-D array, and weights as ``sample_weight``.
 
     ``df`` adds up how far each row's fitted value follows its own y, by refitting once for each
     row. It is NaN above 5,000 rows, and for a model that is not linear in y, such as a median.
@@ -49,55 +56,73 @@ def fit_model(model: AnyModel, x: Values, y: Values, weights: Values = None) -> 
     return as_model(model).fit(x, y, weights)
 
 
-class OwnModel(Model):
-    """A reader's model in the dress of one of lib's. It is simply refitted to each sample."""
+class OwnModel(TrainedModel):
+    """A reader's model with the methods of one of lib's. It is simply refitted to each sample."""
+
+    data: Data
 
     def __init__(self, inner: AnyModel) -> None:
-        self.inner = deepcopy(inner)  # later changes to the reader's object must not reach us
+        self.scikit_learn = hasattr(inner, "__sklearn_clone__")
+        self.inner: Any = deepcopy(inner)  # later changes to the reader's object must not reach us
         self.pass_weights = True
 
     def fit(self, x: Values, y: Values, weights: Values = None) -> OwnFit:
-        data = Data(x, y, weights)
-        self.curves(Samples(data), data.x[:2])  # so that a faulty model fails here and now
-        return OwnFit(self, data)
+        fit = OwnFit(self, read_data(x, y, weights))
+        fit.predict(fit.data.points[:2])  # so that a faulty model fails here and now
+        return fit
 
-    def refit(self, x: Points, y: Floats, weights: Floats | None, at: Points) -> Floats:
-        """Fit and predict once. All is copied, in case the model changes what it is given."""
-        model: Any = deepcopy(self.inner)
-        if weights is None or not self.pass_weights:
-            fit = model.fit(x.copy(), y.copy())
-        elif takes_weights(model):
-            fit = model.fit(x.copy(), y.copy(), weights=weights.copy())
-        else:
-            raise ValueError(f"there are weights, but {self.label}.fit has no weights parameter")
+    def for_data(self, data: Data, n: int) -> Self:
+        ready = copy(self)
+        ready.data = data
+        return ready
+
+    def train(self, x: Floats, y: Floats, weights: Floats) -> Predictor:
+        """All is copied, in case the model changes itself or what it is given."""
+        model = self.inner.__sklearn_clone__() if self.scikit_learn else deepcopy(self.inner)
+        given = {}
+        if self.data.weighted and self.pass_weights:
+            if not (keyword := weights_keyword(model)):
+                raise ValueError(
+                    f"there are weights, but {self.label}.fit has no weights parameter"
+                )
+            given[keyword] = weights.copy()
+        fit = model.fit(self._as_expected(x), y.copy(), **given)
         if not hasattr(fit, "predict"):
             raise ValueError(
                 f"{self.label}.fit(x, y) must return an object with a predict method, got {fit!r}"
             )
-        options = {"extrapolate": True} if isinstance(fit, Fit) else {}
-        curve = np.array(fit.predict(at.copy(), **options), dtype=float).ravel()
-        if len(curve) != len(at):
-            raise ValueError(
-                f"{self.label} must predict one value per point: "
-                f"it gave {len(curve)} for {len(at)} points"
+
+        def predict(at: Floats) -> Floats:
+            options = {"extrapolate": True} if isinstance(fit, Fit) else {}
+            curve = np.array(fit.predict(self._as_expected(at), **options), dtype=float).ravel()
+            if len(curve) != len(at):
+                raise ValueError(
+                    f"{self.label} must predict one value per point: "
+                    f"it gave {len(curve)} for {len(at)} points"
+                )
+            return curve
+
+        return predict
+
+    def _as_expected(self, x: Floats) -> Any:
+        """x in the form that `fit_model` promises."""
+        data, x = self.data, x.copy()
+        if x.ndim == 1 and not self.scikit_learn:
+            return data.scale.to_points(x)
+        table = x.reshape(len(x), -1)
+        if not any(data.categories) and not (self.scikit_learn and data.source):
+            return table
+        if not data.source:
+            return np.array(data.scale.to_points(x).tolist(), dtype=object)
+        columns = {
+            key: column.scale.to_points(values).tolist() if categories else values
+            for key, column, categories, values in zip(
+                data.keys, data.columns, data.categories, table.T, strict=True
             )
-        return curve
-
-    def by_definition(self, samples: Samples, x0: Floats, noise: Floats | None) -> Estimate:
-        data, at = samples.data, samples.data.scale.to_points(x0[0])
-        value = np.array(
-            [
-                self.refit(data.points[rows], data.y[rows], weights if data.weighted else None, at)
-                for rows, weights in progress(list(samples.each()), self.label)
-            ]
-        )
-        return Estimate(value, *np.full((3, *value.shape), np.nan))
-
-    def smoother_weights(self, x: Floats, x0: float, weights: Floats) -> Floats:
-        raise ValueError(
-            f"{self.label} does not say what its smoother weights are; "
-            "a subclass of lib.Model does, and lib.bootstrap_band needs none"
-        )
+        }
+        if hasattr(data.source, "columns"):  # pandas or polars
+            return data.source(columns).astype(data.dtypes) if data.dtypes else data.source(columns)
+        return frame(columns) if self.scikit_learn else {k: np.array(v) for k, v in columns.items()}
 
     @property
     def label(self) -> str:
@@ -107,45 +132,47 @@ class OwnModel(Model):
         return self.label
 
 
-class OwnFit(Fit):
-    model: OwnModel
-
+class OwnFit(TrainedFit):
     @cached_property
     def df(self) -> float:
         data = self.data
-        weights = data.weights if data.weighted else None
 
-        def curve(y: Floats, at: Points) -> Floats:
-            return self.model.refit(data.points, y, weights, at)
+        def curve(y: Floats, at: Floats) -> Floats:
+            return self._ready.curve(data.x, y, data.weights, at)
 
         if data.n > MAX_ROWS_FOR_DF:
             return np.nan
         other = np.random.default_rng(0).normal(size=data.n) * (data.y.std() or 1)
         try:
-            parts = self._fitted + curve(other, data.points)
-            linear = np.allclose(
-                curve(data.y + other, data.points), parts, 1e-9, 1e-7 * other.std()
-            )
+            parts = self._at_rows.value + curve(other, data.x)
+            linear = np.allclose(curve(data.y + other, data.x), parts, 1e-9, 1e-7 * other.std())
         except ValueError, ArithmeticError:  # it refuses some y, as a model of log y must
             linear = False
         if not linear:
             return np.nan
         rows = np.arange(data.n)
         each = progress(range(data.n), "Degrees of freedom")
-        return float(sum(curve(1.0 * (rows == i), data.points[[i]])[0] for i in each))
-
-    def _needs_formula(self) -> None:
-        self.model.smoother_weights(self.data.x, np.nan, self.data.weights)
+        return float(sum(curve(1.0 * (rows == i), data.x[[i]])[0] for i in each))
 
 
-def label_of(model: AnyModel) -> str:
+def label_of(model: Any) -> str:
+    if hasattr(model, "named_steps"):  # a scikit-learn pipeline is named for its last step
+        return f"Pipeline to {label_of(model[-1])}"
     printable = type(model).__repr__ is not object.__repr__
-    return str(getattr(model, "label", repr(model) if printable else type(model).__name__))
+    label = getattr(model, "label", repr(model) if printable else type(model).__name__)
+    return " ".join(str(label).split())
 
 
-def takes_weights(model: Any) -> bool:
-    parameters = inspect.signature(model.fit).parameters.values()
-    return any(p.name == "weights" or p.kind is p.VAR_KEYWORD for p in parameters)
+def weights_keyword(model: Any) -> str | None:
+    """The parameter of ``model.fit`` that takes weights."""
+    if hasattr(model, "named_steps"):
+        last = weights_keyword(model[-1])
+        return last and f"{model.steps[-1][0]}__{last}"
+    parameters = inspect.signature(model.fit).parameters
+    open_ended = any(p.kind is p.VAR_KEYWORD for p in parameters.values())
+    usual = "sample_weight" if hasattr(model, "__sklearn_clone__") else "weights"
+    named = [name for name in ("weights", "sample_weight") if name in parameters]
+    return named[0] if named else usual if open_ended else None
 
 
 def as_model(model: Any, position: int = 0) -> Model:
@@ -155,17 +182,21 @@ def as_model(model: Any, position: int = 0) -> Model:
             f"a model is an object with a fit(x, y) method, such as lib.Loess(); "
             f"position {position} holds {got}"
         )
-    if isinstance(model, OwnModel) or isinstance(model, Model) and type(model).fit is Model.fit:
-        return model
-    return OwnModel(model)
+    ours = isinstance(model, Model) and type(model).fit.__module__.startswith("lib.")
+    return model if ours else OwnModel(model)
 
 
-def listed(models: AnyModel | Iterable[AnyModel]) -> list[Any]:
-    several = isinstance(models, Iterable) and not hasattr(models, "fit")
-    items: list[Any] = list(models) if several else [models]  # type: ignore[arg-type]
+def listed(models: Any) -> tuple[list[Any], list[str]]:
+    """One model, several, or a dict of them by label: as a list, and a label for each."""
+    if isinstance(models, Mapping):
+        items, labels = list(models.values()), list(map(str, models))
+    else:
+        several = isinstance(models, Iterable) and not hasattr(models, "fit")
+        items = list(models) if several else [models]
+        labels = [label_of(item.model if isinstance(item, Fit) else item) for item in items]
     if not items:
         raise ValueError("models is empty")
-    return items
+    return items, labels
 
 
 def as_models(models: Iterable[AnyModel]) -> list[Model]:
@@ -192,11 +223,12 @@ def model_behind(fit: Fit) -> Model:
     if model is fit.model or not isinstance(model, OwnModel):
         return model
     # A subclass with its own `fit`. Any weights are either of its own making, or were given to it.
-    for given in False, takes_weights(model.inner):
+    data = fit.data
+    for given in False, bool(weights_keyword(model.inner)):
         model.pass_weights = given
         with np.errstate(all="ignore"):
-            again = model.at_levels(Samples(fit.data)).value[0].take(fit.data.level)
-        if np.allclose(again, fit.fitted[fit.data.used], 1e-9, 1e-7 * fit.data.y.std()):
+            again = model.for_data(data, data.n).curve(data.x, data.y, data.weights, data.x)
+        if np.allclose(again, fit.fitted[data.used], 1e-9, 1e-7 * data.y.std()):
             return model
     raise ValueError(
         f"{type(fit.model).__name__}.fit changes its data or weights, so this Fit no longer holds "

@@ -4,21 +4,23 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from math import comb
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from lib import _fast
 from lib._frames import frame
 from lib._inputs.arrays import Floats, Integers, Seed, Values
 from lib._inputs.checks import one_of, whole_number
 from lib._inputs.columns import as_numbers
 from lib._inputs.data import Data
-from lib._inputs.samples import Samples
+from lib._inputs.predictors import read_data
 from lib._inputs.units import unit_of_each_row
 from lib._progress import progress
 from lib.fit import Fit
 from lib.loess import Loess
-from lib.validation import fold_of_each_row, held_out
+from lib.validation import fold_of_each_row, for_folds, held_out
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -123,7 +125,7 @@ def select_span(
     0.3
     """
     one_of(method, "method", METHODS)
-    degree, data = whole_number(degree, "degree", 0, 2), Data(x, y, weights)
+    degree, data = whole_number(degree, "degree", 0, 2), read_data(x, y, weights)
     unit, fold = unit_of_each_row(data, cluster, block, at_least=2), None
     if method in ("loo", "kfold"):
         folds = whole_number(folds, "folds", 2)
@@ -134,17 +136,17 @@ def select_span(
             "or robust, use method='loo' or 'kfold'"
         )
     if spans is None:
-        spans = default_spans(
-            data.n - (1 if fold is None else int(np.bincount(fold).max())), degree
-        )
+        n = data.n - (1 if fold is None else int(np.bincount(fold).max()))
+        spans = default_spans(n, coefficients=comb(len(data.columns) + degree, degree))
     spans = np.unique(as_numbers(spans, "spans"))
     if not len(spans):
         raise ValueError("spans is empty")
     models = [Loess(span, degree, robust) for span in spans]
-    models[0].check(data, data.n)
+    models[0].for_data(data, data.n)
 
     each = progress(models, "Spans")
-    score, df = np.array([_score_and_df(model, data, method, fold) for model in each]).T
+    with _fast.large_job():
+        score, df = np.array([_score_and_df(model, data, method, fold) for model in each]).T
     if np.isnan(score).all():
         raise ValueError(f"{data.n} rows are too few for {METHODS[method]} at any of these spans")
     best = np.flatnonzero(np.isclose(score, np.nanmin(score), rtol=1e-10, atol=0))[-1]
@@ -152,8 +154,8 @@ def select_span(
     return SpanSelection(models[best], method, spans, score, df, name)
 
 
-def default_spans(n: int, degree: int) -> Floats:
-    smallest = np.clip((degree + 4) / max(n, 1), 0.005, 1)
+def default_spans(n: int, coefficients: int) -> Floats:
+    smallest = np.clip((coefficients + 3) / max(n, 1), 0.005, 1)
     return np.unique([float(f"{span:.2g}") for span in [*np.geomspace(smallest, 1, 28), 2, 4]])
 
 
@@ -161,14 +163,7 @@ def _score_and_df(
     model: Loess, data: Data, method: str, fold: Integers | None
 ) -> tuple[float, float]:
     fit, n = Fit(model, data), data.n
-    if fold is None:
-        errors = fit.residuals[data.used]
-    elif model.robust and fold.max() == n - 1:
-        errors = data.y - held_out(
-            replace(model, robust=False), model.reweight(Samples(data)), fold
-        )
-    else:
-        errors = data.y - held_out(model, Samples(data), fold)
+    errors = data.y - (fit.fitted[data.used] if fold is None else _predictions(model, data, fold))
     power = 1 if model.robust else 2
     # Errors that are mere rounding are all equally good.
     error = max(
@@ -180,6 +175,18 @@ def _score_and_df(
         misfit = np.log(error) if error else -np.inf
         return misfit + 1 + 2 * (fit.df + 1) / _positive(n - fit.df - 2), fit.df
     return error, fit.df
+
+
+def _predictions(model: Loess, data: Data, fold: Integers) -> Floats:
+    x, y, weights, rows = data.x, data.y, data.weights, np.arange(data.n)
+    for_folds(model, data, fold)
+    if not model.robust or fold.max() < data.n - 1:
+        return held_out(model, x, y, weights, fold, rows)
+    plain = replace(model, robust=False)
+    predictions = held_out(plain, x, y, weights * model.robustness(x, y, weights), fold, rows)
+    empty = np.isnan(predictions)  # as in a robust fit, the plain weights serve there
+    predictions[empty] = held_out(plain, x, y, weights, fold, rows[empty])
+    return predictions
 
 
 def _positive(denominator: float) -> float:

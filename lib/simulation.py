@@ -2,22 +2,41 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from lib import _fast
 from lib._frames import frame
 from lib._inputs.arrays import Floats, Mask, Points, Seed, Values
 from lib._inputs.checks import instance_of, seeded, small_enough, warn, whole_number
-from lib._inputs.samples import batch_sizes
 from lib._progress import progress
-from lib.own_models import AnyModel, as_models, label_of, listed
+from lib.model import Model
+from lib.own_models import AnyModel, Models, as_models, listed
 from lib.populations import Population
 
 if TYPE_CHECKING:
     import pandas as pd
+
+
+@_fast.many_samples
+def simulated_curves(
+    models: list[Model],
+    at: Floats,
+    n_rep: int,
+    rng: np.random.Generator,
+    population: Population,
+    n: int,
+    replace: bool,
+) -> Floats:
+    """The simulation itself: curves by model, sample and point. All see the same samples."""
+    curves = np.empty((len(models), n_rep, len(at)))
+    for rep in progress(range(n_rep), "Simulating"):
+        x, y = population.draw(n, replace, rng)
+        for i, model in enumerate(models):
+            curves[i, rep] = model.curve(x, y, np.ones(n), at)
+    return curves
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -35,6 +54,7 @@ class Study:
     """
 
     models: list[AnyModel]
+    labels: list[str]
     x: Points
     truth: Floats
     curves: Floats
@@ -60,8 +80,9 @@ class Study:
         monte_carlo = without_each.std(axis=-1) * np.sqrt(len(kept) - 1)
         names = "bias2", "variance", "mse", "bias2_se", "variance_se", "mse_se", "missing"
         columns = *figures, *monte_carlo, np.isnan(self.curves).sum(axis=(1, 2))
-        labels = [label_of(model) for model in self.models]
-        return frame({"model": labels, **dict(zip(names, columns, strict=True))}, index="model")
+        return frame(
+            {"model": self.labels, **dict(zip(names, columns, strict=True))}, index="model"
+        )
 
     def by_point(self) -> pd.DataFrame:
         """The same figures before averaging: a row per model and point, with the mean fit."""
@@ -70,8 +91,8 @@ class Study:
         bias2, variance, mse = _decompose(count, total, (errors**2).sum(axis=1))
         return frame(
             {
-                "model": np.repeat([label_of(model) for model in self.models], len(self.x)),
-                "x": np.tile(self.x, len(self.models)),
+                "model": np.repeat(self.labels, len(self.x)),
+                "x": np.concatenate([self.x] * len(self.models)),
                 "truth": np.tile(self.truth, len(self.models)),
                 "mean": (self.truth + total / np.where(count > 0, count, np.nan)).ravel(),
                 "bias2": bias2.ravel(),
@@ -112,12 +133,14 @@ def study_points(population: Population, at: Values) -> Points:
     points = population.points(at)
     if not len(points):
         raise ValueError("at is empty")
+    if np.isnan(population.data.scale.to_floats(points)).any():
+        raise ValueError("at has a missing value")
     return points
 
 
 def simulate(
     population: Population,
-    models: AnyModel | Iterable[AnyModel],
+    models: Models,
     *,
     n: int,
     n_rep: int = 200,
@@ -132,10 +155,12 @@ def simulate(
     population
         A `FinitePopulation` or a `CurvePopulation`.
     models
-        Any models, your own class included. All see the same samples.
+        Any models, your own class and scikit-learn's included; a dict gives them labels. All see
+        the same samples.
     at
         Where to compare fits with the truth; by default 21 even points along a curve, or every
         level of a finite population (of more than 20, those with at least 20 rows).
+        With several predictors it is a table, by default of 200 fixed random points.
         Every sample is evaluated at every point.
     replace
         Draw from a finite population with replacement. Use it when comparing sample sizes:
@@ -152,20 +177,18 @@ def simulate(
     >>> study.summary()["variance"].idxmin()
     'LOESS, span 4'
     """
-    given, generator = listed(models), seeded(rng)
-    fitters = as_models(given)
+    (given, labels), generator = listed(models), seeded(rng)
     n, n_rep = whole_number(n, "n", 1), whole_number(n_rep, "n_rep", 2)
     points = study_points(population, at)
     small_enough(4 * len(given) * n_rep * len(points), "summarising these models, n_rep and at")
-    x0, truth = population.scale.to_floats(points), population.truth(points)
+    data, truth = population.data, population.truth(points)
+    small_enough(n * len(data.columns), "a sample")
 
-    parts = []
-    for count in progress(batch_sizes(n_rep, 4 * max(n, len(points))), "Simulating"):
-        samples = population.draw(count, n, replace, generator)
-        parts.append([model.curves(samples, x0) for model in progress(fitters, "Models")])
-
-    names = population.x_name, population.y_name, population.scale.zone is not None
-    study = Study(given, points, truth, np.concatenate(parts, axis=1), n, *names)
+    ready = [model.for_data(data, n) for model in as_models(given)]
+    x0 = data.scale.to_floats(points)
+    curves = simulated_curves(ready, x0, n_rep, generator, population, n, replace)
+    names = data.x_name, data.y_name, data.scale.zone is not None
+    study = Study(given, labels, points, truth, curves, n, *names)
     _report_gaps(study)
     return study
 
@@ -174,7 +197,7 @@ def _report_gaps(study: Study) -> None:
     sparse = ~study.usable
     if not sparse.any():
         return
-    worst = label_of(study.models[np.isnan(study.curves[..., sparse]).sum(axis=(1, 2)).argmax()])
+    worst = study.labels[np.isnan(study.curves[..., sparse]).sum(axis=(1, 2)).argmax()]
     problem = (
         f"At {sparse.sum()} of {len(sparse)} points, such as {study.x_name} = "
         f"{study.x[sparse][0]}, {worst} has an estimate in too few samples of {study.n:,} rows"

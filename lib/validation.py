@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from math import isqrt
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -13,18 +11,30 @@ from lib._frames import frame
 from lib._inputs.arrays import Floats, Integers, Mask, Seed, Values
 from lib._inputs.checks import seeded, whole_number
 from lib._inputs.data import Data
-from lib._inputs.samples import ROWS_AT_ONCE, Samples
-from lib._inputs.units import rows_of_each_unit, unit_of_each_row
+from lib._inputs.predictors import read_data
+from lib._inputs.units import unit_of_each_row
 from lib._progress import progress
 from lib.model import Model
-from lib.own_models import AnyModel, OwnModel, as_models, listed
+from lib.own_models import Models, as_models, listed
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
+@_fast.many_folds
+def held_out(
+    model: Model, x: Floats, y: Floats, weights: Floats, fold: Integers, rows: Integers
+) -> Floats:
+    """Cross-validation itself: predict each of `rows` from a refit without that row's fold."""
+    predictions = np.empty(len(rows))
+    for k in progress(np.unique(fold[rows]).tolist(), model.label):
+        train, test = fold != k, fold[rows] == k
+        predictions[test] = model.curve(x[train], y[train], weights[train], x[rows[test]])
+    return predictions
+
+
 def cross_validate(
-    models: AnyModel | Iterable[AnyModel],
+    models: Models,
     x: Values,
     y: Values,
     *,
@@ -39,7 +49,9 @@ def cross_validate(
     Parameters
     ----------
     models
-        Any models, your own class included.
+        Any models, your own class and scikit-learn's included; a dict gives them labels.
+    x
+        One predictor, or a table of several.
     folds
         ``"loo"`` leaves out one row at a time. A number k shuffles the rows into k near-equal
         parts, the same for every model, and leaves out one part at a time.
@@ -48,7 +60,8 @@ def cross_validate(
     cluster
         A label for each row, such as the person or the state. Whole clusters are left out.
     block
-        For a time series: leave out whole runs of this many rows, in the order of x.
+        For a time series: leave out whole runs of this many rows, in the order of x (of the rows,
+        for a table).
     weights
         The rows' weights, in each fit and in the score.
 
@@ -73,23 +86,24 @@ def cross_validate(
     >>> lib.cross_validate(models, crash["times"], crash["accel"])["mse"].idxmin()
     'LOESS, span 0.3'
     """
-    fitters, data = as_models(listed(models)), Data(x, y, weights)
+    (given, labels), data = listed(models), read_data(x, y, weights)
     unit = unit_of_each_row(data, cluster, block, at_least=2)
     fold = fold_of_each_row(data, unit, folds, rng)
-    each = progress(fitters, "Models")
-    errors = data.y - np.array([held_out(model, Samples(data), fold) for model in each])
+    each = progress([for_folds(model, data, fold) for model in as_models(given)], "Models")
+    arrays = data.x, data.y, data.weights, fold, np.arange(data.n)
+    errors = data.y - np.array([held_out(model, *arrays) for model in each])
 
-    scored = scored_rows(fitters, errors)
+    scored = scored_rows(labels, errors)
     loss, weights = errors[:, scored] ** 2, data.weights[scored]
     unit = np.arange(scored.sum()) if unit is None else unit[scored]
     mse = np.average(loss, axis=1, weights=weights)
     table = {
-        "model": [model.label for model in fitters],
+        "model": labels,
         "mse": mse,
-        "se": [_standard_error(line, weights, unit) for line in loss],
+        "se": [standard_error(each, weights, unit) for each in loss],
         "rows": scored.sum(),
         "missing": np.isnan(errors).sum(axis=1),
-        "se_vs_best": [_standard_error(line - loss[mse.argmin()], weights, unit) for line in loss],
+        "se_vs_best": [standard_error(each - loss[mse.argmin()], weights, unit) for each in loss],
     }
     return frame(table, index="model")
 
@@ -109,50 +123,28 @@ def fold_of_each_row(data: Data, unit: Integers | None, folds: int | str, rng: S
     return fold[unit]
 
 
-def held_out(model: Model, whole: Samples, fold: Integers) -> Floats:
-    """Each row's prediction, from the model refitted without that row's fold."""
-    data, largest = whole.data, int(np.bincount(fold).max())
+def for_folds(model: Model, data: Data, fold: Integers) -> Model:
+    """The model, ready to be refitted without any one fold."""
+    largest = int(np.bincount(fold).max())
     try:
-        model.check(data, data.n - largest)
+        return model.for_data(data, data.n - largest)
     except ValueError as error:
         raise ValueError(f"with {largest:,} of {data.n:,} rows held out, {error}") from None
 
-    predictions = np.empty(data.n)
-    shortcut = _fast.shortcut_for(model.over(data.limits))
-    # In a robust fit, every row has a say in every other row's weight.
-    if largest == 1 and shortcut and model.reweight(whole) is whole:
-        predictions, unsafe = shortcut.leave_one_out(whole)
-        parts = list(np.flatnonzero(unsafe)[:, None])
-    else:
-        parts = rows_of_each_unit(fold)
 
-    together = (
-        1
-        if isinstance(model, OwnModel)
-        else min(isqrt(1024 // largest), ROWS_AT_ONCE // data.n) or 1
-    )
-    for start in progress(range(0, len(parts), together), model.label):
-        batch = parts[start : start + together]
-        rows = np.concatenate(batch)
-        curves = model.curves(whole.without(batch), data.x[rows])
-        own_curve = np.arange(len(batch)).repeat([len(part) for part in batch])
-        predictions[rows] = curves[own_curve, np.arange(len(rows))]
-    return predictions
-
-
-def scored_rows(models: list[Model], errors: Floats) -> Mask:
+def scored_rows(labels: list[str], errors: Floats) -> Mask:
     """Models are compared on the rows that all of them predict."""
     missing = np.isnan(errors)
     if missing.any(axis=0).all():
-        worst = models[missing.sum(axis=1).argmax()].label
+        worst = labels[missing.sum(axis=1).argmax()]
         raise ValueError(f"no row is predicted by every model; {worst} misses the most")
     return np.asarray(~missing.any(axis=0))
 
 
-def _standard_error(values: Floats, weights: Floats, unit: Integers) -> float:
-    """Of a weighted mean, from how much each unit's total strays."""
-    strays = np.bincount(unit, weights * (values - np.average(values, weights=weights)))
+def standard_error(values: Floats, weights: Floats, unit: Integers) -> float:
+    """The cluster-robust standard error of a weighted mean."""
+    totals = np.bincount(unit, weights * (values - np.average(values, weights=weights)))
     units = np.count_nonzero(np.bincount(unit))
     if units < 2:
         return np.nan
-    return float(np.sqrt(units / (units - 1) * (strays**2).sum()) / weights.sum())
+    return float(np.sqrt(units / (units - 1) * (totals**2).sum()) / weights.sum())

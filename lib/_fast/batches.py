@@ -17,7 +17,7 @@ def pays(totals: Totals, windows: Windows, kernel: PolynomialKernel) -> bool:
 
 
 def fit(totals: Totals, windows: Windows, kernel: PolynomialKernel, degree: int) -> Floats:
-    """The fields of an `Estimate`, stacked; NaN wherever too many digits would be lost."""
+    """The results of a `Shortcut`; NaN wherever too many digits would be lost."""
     starts, stops = windows.start.min(axis=0), windows.stop.max(axis=0)
     weight, y, terms = totals.weight.T.copy(), totals.y.T.copy(), np.arange(degree + 1)
     # A radius of zero gives no row any weight here, which leaves that fit to `direct`.

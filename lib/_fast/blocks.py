@@ -28,8 +28,8 @@ np.empty(2**21)
 
 @np.errstate()  # restores the buffer size afterwards
 def fit(totals: Totals, windows: Windows, kernel: PolynomialKernel, degree: int) -> Floats:
-    """The fields of an `Estimate`, stacked; NaN where this would not pay or keep its digits."""
-    np.setbufsize(256)  # with the default, NumPy copies short lines before working on them
+    """The results of a `Shortcut`; NaN where this would not pay or keep its digits."""
+    np.setbufsize(256)  # with the default, NumPy copies short rows before working on them
     results = np.full((4, *windows.radius.shape), np.nan)
     saving = windows.length.sum(axis=0) - SHORT * len(totals.y)
     if saving.clip(0).sum() > CELLS:
@@ -66,15 +66,15 @@ def _fit_block(
         pieces = [Piece(part, *pair, kernel, degree, block.x0[0]) for pair in pairwise(ends)]
         for targets in chunks(len(block.x0), 1, FITS_AT_ONCE):
             windows = block.cut(samples, targets)
-            out[:, samples, targets], culprit = _solve(pieces, windows, degree)
-            if culprit is None or tries == MOST_TRIES:
+            out[:, samples, targets], worst = _solve(pieces, windows, degree)
+            if worst is None or tries == MOST_TRIES:
                 continue
             direct_cost = windows.length[np.isnan(out[0, samples, targets])].sum()
             if direct_cost < CELLS + 8 * windows.radius.size + len(part.y) * (last - first) // 4:
                 continue
-            # Start again with each half of the targets, and with the culprit cut into quarters.
-            if 2 * culprit.reach > block.x0[-1] - block.x0[0]:
-                quarters = culprit.centre + culprit.reach * np.array([-0.5, 0, 0.5])
+            # Start again with each half of the targets, and with that piece cut into quarters.
+            if 2 * worst.reach > block.x0[-1] - block.x0[0]:
+                quarters = worst.centre + worst.reach * np.array([-0.5, 0, 0.5])
                 cuts |= set(totals.x[0].searchsorted(quarters).tolist())
             middle = int(block.x0.searchsorted((block.x0[0] + block.x0[-1]) / 2))
             rest = slice(samples.start, None)
@@ -86,7 +86,7 @@ def _fit_block(
 
 
 def _solve(pieces: list[Piece], windows: Windows, degree: int) -> tuple[Floats, Piece | None]:
-    """The stacked estimate, and the piece most to blame if some of it lost too many digits."""
+    """The stacked estimate, and the piece that cost the most digits if too many were lost."""
     found = {piece: moments for piece in pieces if (moments := piece.moments(windows))}
     if not found:
         return np.full((4, *windows.radius.shape), np.nan), None
@@ -105,9 +105,11 @@ def _solve(pieces: list[Piece], windows: Windows, degree: int) -> tuple[Floats, 
     results, lost = solve(_combine(products, weight), _combine(bases, y), noise_gram, target, total)
     if not lost.any():
         return results, None
-    guilt = np.divide(lost[:, None], total, out=np.zeros_like(total), where=total > 0)
-    blame = [(np.tensordot(b[:, 0], guilt, 1) * s).sum() for b, s in zip(bounds, size, strict=True)]
-    return results, list(found)[int(np.argmax(blame))]
+    lost_share = np.divide(lost[:, None], total, out=np.zeros_like(total), where=total > 0)
+    losses = [
+        (np.tensordot(b[:, 0], lost_share, 1) * s).sum() for b, s in zip(bounds, size, strict=True)
+    ]
+    return results, list(found)[int(np.argmax(losses))]
 
 
 def _roots(found: dict[Piece, Moments], degree: int, scale: float) -> list[float]:

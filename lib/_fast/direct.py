@@ -28,7 +28,7 @@ def fit(
     degree: int,
     without: tuple[Floats, Floats] | None = None,
 ) -> Floats:
-    """The fields of an `Estimate`, stacked; `without` a row of that weight and y at each target."""
+    """The results of a `Shortcut`; `without` a row of that weight and y at each target."""
     results, levels = np.empty((4, len(windows.x0))), totals.x.shape[1]
     for part, width in progress(_alike(windows.stop - windows.start), "Fitting"):
         # Shorter windows are filled out with levels beyond the radius, which get no weight.
@@ -50,7 +50,7 @@ def fit(
 
 
 def polynomials(x: Floats, kernel: Floats, totals: Totals, degree: int) -> Floats:
-    """A polynomial for each line of totals. `x` and `kernel` hold its levels, then its targets."""
+    """A polynomial for each row of totals. `x` and `kernel` hold its levels, then its targets."""
     width = totals.y.shape[1]
     weights = np.zeros_like(kernel)
     weights[:, :width] = kernel[:, :width] * totals.weight

@@ -10,7 +10,7 @@ SMALLEST_PIVOT = 1e-7  # as a share of the sums that cancel in it; nine digits a
 def solve(
     gram: Floats, y: Floats, noise: Floats | None, target: Floats, size: Floats
 ) -> tuple[Floats, Mask]:
-    """The fields of an `Estimate`, stacked, and which terms lost too many digits.
+    """The results of a `Shortcut`, and which terms lost too many digits.
 
     With terms b and weights w, `gram` holds the sums of ``w b[i] b[j]``, `y` those of ``w b[i] y``,
     and `target` the terms at the target. ``size[i]`` bounds what was added up for ``gram[i, i]``,

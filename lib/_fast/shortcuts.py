@@ -6,39 +6,101 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lib._fast import batches, blocks, direct
-from lib._fast.polynomials import as_polynomial
-from lib._fast.totals import CELLS, Estimate, Totals, Windows, add_up, chunks, search
-from lib._inputs.arrays import Floats, Integers, Mask
-from lib._inputs.samples import Samples
-from lib.kernels import ON_THE_RADIUS, Kernel
+from lib._fast import batches, blocks, direct, surfaces
+from lib._fast.polynomials import as_polynomial, quickened
+from lib._fast.samples import Rows, Samples
+from lib._fast.totals import CELLS, Totals, Windows, add_up, chunks, search
+from lib._inputs.arrays import Floats, Integers
+from lib._inputs.table import with_dummies
+from lib.kernels import ON_THE_RADIUS, Kernel, bisquare, weigh
+from lib.least_squares import uncorrelated_columns, uncorrelated_terms
+
+HIGH_LEVERAGE = 0.9  # above this, dividing by 1 - leverage would lose digits
 
 
 @dataclass(frozen=True, eq=False)
 class Shortcut(ABC):
-    """A weighted least-squares polynomial at each target."""
+    """A weighted least-squares polynomial at each target.
+
+    Its results are stacked: value, leverage and variance as in an `Estimate`, then the degree.
+    """
 
     degree: int
 
     @abstractmethod
-    def _fit(self, totals: Totals, x0: Floats) -> Floats:
-        """The fields of an `Estimate`, stacked. x0 ascends."""
+    def estimate(self, rows: Rows, at: Floats, noise: Floats | None) -> Floats:
+        """The results at distinct points, in ascending order."""
 
-    def estimate(self, samples: Samples, x0: Floats, noise: Floats | None) -> Estimate:
-        totals, centre = add_up(samples, noise)
-        results = self._fit(totals, x0)
-        results[0] += centre
-        return Estimate(*results)
-
-    def leave_one_out(self, samples: Samples) -> tuple[Floats, Mask]:
-        """Each row's prediction from the one sample's other rows, and which need a real refit."""
-        totals, centre = add_up(samples, None)
-        predictions, unsafe = _without_own_row(samples, centre, self._fit(totals, totals.x))
-        return predictions + centre, unsafe
+    def leave_one_out(self, rows: Rows) -> Floats:
+        """Each row's prediction from the others; NaN where that needs a real refit."""
+        return _without_own_row(rows, self.estimate(rows, rows.x, None))
 
 
 @dataclass(frozen=True, eq=False)
-class Bins(Shortcut):
+class Regression(Shortcut):
+    """One multiple regression serves every target."""
+
+    categories: list[int]
+
+    def estimate(self, rows: Rows, at: Floats, noise: Floats | None) -> Floats:
+        design, weights = with_dummies(np.vstack([rows.x, at]), self.categories), rows.weights
+        terms, estimable = uncorrelated_columns(design, weights)
+        at_rows, at_targets = terms[: rows.n], terms[rows.n :]
+        results, centre = np.full((3, len(at)), np.nan), rows.y[0]
+        results[0] = centre + at_targets @ ((weights * (rows.y - centre)) @ at_rows)
+        results[1] = np.vecdot(at_targets, at_targets)
+        if noise is not None:
+            covariance = (at_rows.T * weights**2 * noise) @ at_rows
+            results[2] = np.vecdot(at_targets @ covariance, at_targets)
+        return np.where(estimable, results, np.nan)
+
+
+@dataclass(frozen=True, eq=False)
+class OnePredictor(Shortcut):
+    """It works on the totals at each level of x, for many samples at once."""
+
+    @abstractmethod
+    def _fit(self, totals: Totals, x0: Floats) -> Floats:
+        """The results by sample and target. x0 ascends."""
+
+    def estimate(self, rows: Rows, at: Floats, noise: Floats | None) -> Floats:
+        return self.for_samples(Samples(rows), at[None], noise)[:, 0]
+
+    def for_samples(self, samples: Samples, x0: Floats, noise: Floats | None = None) -> Floats:
+        totals, centre = add_up(samples, noise)
+        results = self._fit(totals, x0)
+        results[0] += centre
+        return results
+
+    def curves(self, samples: Samples, at: Floats, robust: bool) -> Floats:
+        """What `Smoother.curve` gives for each sample."""
+        if robust:
+            y = samples.y
+            rounding = 1e-12 * np.ptp(y, axis=1, keepdims=True) + 1e-15 * np.abs(y[:, :1])
+            robustness = np.ones_like(y)
+            for _ in range(3):
+                fitted = np.take_along_axis(self._values(samples, samples.levels), samples.level, 1)
+                residuals = np.abs(y - fitted)
+                median = samples.median(residuals)
+                exact = median <= rounding
+                u = residuals / np.where(exact, np.inf, 6 * median)
+                robustness = np.where(exact, robustness, bisquare(u))
+                samples = samples.reweighted(robustness)
+        return self._values(samples, at[None])
+
+    def _values(self, samples: Samples, x0: Floats) -> Floats:
+        values: Floats = self.for_samples(samples, x0)[0]
+        if samples.robustness is None or not np.isnan(values).any():
+            return values
+        return np.where(np.isnan(values), self._values(samples.reweighted(None), x0), values)
+
+    def leave_one_out(self, rows: Rows) -> Floats:
+        levels, level = rows.distinct
+        return _without_own_row(rows, self.estimate(rows, levels, None)[:2, level])
+
+
+@dataclass(frozen=True, eq=False)
+class WithinBins(OnePredictor):
     """All rows between the same two dividers count equally."""
 
     dividers: Floats
@@ -62,7 +124,7 @@ class Bins(Shortcut):
 
 
 @dataclass(frozen=True, eq=False)
-class Window(Shortcut):
+class Window(OnePredictor):
     """Rows count by the kernel of their distance from the target, out to some radius."""
 
     kernel: Kernel
@@ -85,8 +147,8 @@ class Window(Shortcut):
         elif polynomial and (stop[0] - start[0]).sum(dtype=float) > 4 * CELLS:
             # Long samples with x of their own go one by one.
             x0 = np.broadcast_to(x0, radius.shape)
-            lines = (slice(i, i + 1) for i in range(len(x0)))
-            return np.hstack([self._fit_within(totals.cut(i), x0[i], radius[i]) for i in lines])
+            each = (slice(i, i + 1) for i in range(len(x0)))
+            return np.hstack([self._fit_within(totals.cut(i), x0[i], radius[i]) for i in each])
         else:
             results = np.full((4, *radius.shape), np.nan)
         left = np.isnan(results[0])
@@ -97,19 +159,20 @@ class Window(Shortcut):
             results[:, left] = direct.fit(totals, rest, kernel, self.degree)
         return results
 
-    def leave_one_out(self, samples: Samples) -> tuple[Floats, Mask]:
+    def leave_one_out(self, rows: Rows) -> Floats:
         # With the radius that the other rows would give, taking a row out is exact.
-        totals, centre = add_up(samples, None)
+        (totals, centre), level = add_up(Samples(rows), None), rows.distinct[1]
         radius = self._radius(totals, totals.x, held_out=1)
-        fits = self._fit_within(totals, totals.x, radius)
-        predictions, unsafe = _without_own_row(samples, centre, fits)
-        if unsafe.any():
-            level = samples.level[0, unsafe]
-            x0, radius = totals.x[0, level], radius[0, level]
-            windows = direct.Fits(0 * level, x0, radius, *_bounds(totals.x, x0, radius))
-            own = samples.weights[0, unsafe], samples.y[0, unsafe] - centre
-            predictions[unsafe] = direct.fit(totals, windows, self.kernel, self.degree, own)[0]
-        return predictions + centre, np.isnan(predictions) & (samples.robustness is not None)
+        fits = self._fit_within(totals, totals.x, radius)[:2, 0, level]
+        fits[0] += centre
+        predictions = _without_own_row(rows, fits)
+        if (unsafe := np.isnan(predictions)).any():
+            x0, radius = totals.x[0, level[unsafe]], radius[0, level[unsafe]]
+            windows = direct.Fits(0 * level[unsafe], x0, radius, *_bounds(totals.x, x0, radius))
+            own = rows.weights[unsafe], rows.y[unsafe] - centre
+            refits = direct.fit(totals, windows, self.kernel, self.degree, own)
+            predictions[unsafe] = refits[0] + centre
+        return predictions
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,6 +189,29 @@ class NearestRows(Window):
 
     neighbours: Callable[[int], int]
     stretch: float
+    scales: Callable[[Floats], Floats]  # the unit of distance in each of several predictors
+
+    def estimate(self, rows: Rows, at: Floats, noise: Floats | None) -> Floats:
+        if at.ndim == 1:
+            return super().estimate(rows, at, noise)
+        last, kernel = self.neighbours(rows.n) - 1, quickened(self.kernel)
+
+        def radius(squares: Floats) -> Floats:
+            return np.sqrt(np.partition(squares, last)[:, last]) * self.stretch
+
+        return surfaces.fit(rows, at, noise, self.degree, kernel, self.scales(rows.x), radius)
+
+    def leave_one_out(self, rows: Rows) -> Floats:
+        # With several predictors, taking a row out changes their scales.
+        return super().leave_one_out(rows) if rows.x.ndim == 1 else np.full(rows.n, np.nan)
+
+    def matrix(self, knots: Floats, bins: Integers, weights: Floats) -> Floats:
+        """The smoother matrix, from and to the knots, for rows that lie at ``knots[bins]``."""
+        radius = self.radii(knots.repeat(np.bincount(bins)), knots)[:, None]
+        near = weigh(np.abs(knots - knots[:, None]), radius, quickened(self.kernel))
+        near *= np.bincount(bins, weights)
+        terms = uncorrelated_terms(np.broadcast_to(knots, near.shape), near, self.degree)
+        return np.asarray(near * np.einsum("kii,kij->ij", terms, terms))
 
     def _radius(self, totals: Totals, x0: Floats, held_out: int = 0) -> Floats:
         rows = totals.rows.astype(np.intp)
@@ -166,11 +252,9 @@ def _bounds(x: Floats, x0: Floats, radius: Floats) -> tuple[Integers, Integers]:
     return search(x, x0 - reach), search(x, x0 + reach, "right")
 
 
-def _without_own_row(samples: Samples, centre: float, fits: Floats) -> tuple[Floats, Mask]:
-    """Take each row out of its own fit, except where it carries so much that this is unsafe."""
-    value, leverage = fits[:2, 0].take(samples.level[0], axis=1)
-    leverage *= samples.weights[0]
-    safe = leverage < 0.9
-    return (value - leverage * (samples.y[0] - centre)) / np.where(
-        safe, 1 - leverage, np.nan
-    ), ~safe
+def _without_own_row(rows: Rows, fits: Floats) -> Floats:
+    """The leave-one-out residual is ``residual / (1 - leverage)``."""
+    leverage = fits[1] * rows.weights
+    return np.asarray(
+        rows.y - (rows.y - fits[0]) / np.where(leverage < HIGH_LEVERAGE, 1 - leverage, np.nan)
+    )

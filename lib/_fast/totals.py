@@ -5,23 +5,14 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from lib._fast.samples import Samples
 from lib._inputs.arrays import Floats, Integers
-from lib._inputs.samples import Samples
 
 CELLS = 2**15  # numbers to work on at a time, so that they stay in the processor's cache
 
 
-class Estimate(NamedTuple):
-    """What a fit gives, by sample and target. The value is NaN where no row has weight."""
-
-    value: Floats
-    leverage: Floats  # the share in the fit of a row of weight 1 that sits at the target
-    variance: Floats  # NaN unless the rows' noise was given
-    degree: Floats  # lower than asked for where x has too few distinct values
-
-
 class Totals(NamedTuple):
-    """A line for each sample and a column for each level. Samples may share one line of x."""
+    """A row for each sample and a column for each level. Samples may share one row of x."""
 
     x: Floats
     rows: Floats
@@ -63,8 +54,8 @@ def add_up(samples: Samples, noise: Floats | None) -> tuple[Totals, float]:
     centre = float(np.median(data.y[:: 1 + data.n // 100]))
     y, weighted = data.y - centre, data.weighted or samples.robustness is not None
     sums = np.empty((2 + weighted + (noise is not None), len(samples), x.shape[1]))
-    for lines in chunks(len(samples), samples.width):
-        part = samples.part(lines)
+    for chosen in chunks(len(samples), samples.width):
+        part = samples.part(chosen)
         weight = part.weights if weighted else None
         columns = [part.pick(y)] if weight is None else [weight * part.pick(y), weight]
         if noise is not None:
@@ -74,7 +65,7 @@ def add_up(samples: Samples, noise: Floats | None) -> tuple[Totals, float]:
         if part.ragged:
             cells[~part.present] = size
         for total, column in zip(sums, [None, *map(np.ravel, columns)], strict=True):
-            total[lines].ravel()[:] = np.bincount(cells.ravel(), column, size)[:size]
+            total[chosen].ravel()[:] = np.bincount(cells.ravel(), column, size)[:size]
     totals = Totals(x, sums[0], sums[2 * weighted], sums[1], None if noise is None else sums[-1])
     if noise is None:
         _already[samples] = totals, centre
@@ -88,7 +79,7 @@ def chunks(count: int, cells_each: int, cells: int = CELLS) -> list[slice]:
 
 
 def search(ascending: Floats, values: Floats, side: Literal["left", "right"] = "left") -> Integers:
-    """`np.searchsorted`, line by line. Either array may have a single line that serves for all."""
+    """`np.searchsorted`, row by row. Either array may have a single row that serves for all."""
     if len(ascending) == 1:
         return ascending.ravel().searchsorted(values, side)
     if ascending.shape[1] * values.shape[1] < 500:  # quicker than a loop
@@ -96,4 +87,4 @@ def search(ascending: Floats, values: Floats, side: Literal["left", "right"] = "
         counts: Integers = before(ascending.T[:, :, None], values).sum(axis=0)
         return counts
     values = np.broadcast_to(values, (len(ascending), values.shape[1]))
-    return np.array([line.searchsorted(values[i], side) for i, line in enumerate(ascending)])
+    return np.array([row.searchsorted(values[i], side) for i, row in enumerate(ascending)])

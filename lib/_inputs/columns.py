@@ -57,6 +57,12 @@ def as_array(values: Values, name: str) -> Points:
         array = np.where(np.ma.getmaskarray(values), filler, values.data)
     elif getattr(dtype, "tz", None):  # pandas' zoned dates, which this reads in UTC
         array = np.asarray(values, dtype=dtype.base)
+    elif hasattr(values, "get_columns") and values.width == 1:  # a table from polars
+        return as_array(values.to_series(), name)
+    elif hasattr(values, "has_nulls") and dtype is not None:
+        # polars' own conversion drops time zones, and rounds huge integers that have gaps.
+        lossy = getattr(dtype, "time_zone", None) or (dtype.is_integer() and values.has_nulls())
+        array = np.array(values.to_list(), object) if lossy else values.to_numpy()
     else:
         typed = isinstance(dtype, np.dtype) or isinstance(values, range)
         array = np.asarray(values, dtype=None if typed else object)
@@ -76,7 +82,7 @@ def is_missing(array: Points) -> Mask:
 
 def name_of(values: Values, default: str) -> str:
     name = values.columns[0] if hasattr(values, "columns") else getattr(values, "name", None)
-    return default if name is None else str(name)
+    return default if name is None or name == "" else str(name)
 
 
 def _advice(values: Values) -> str:

@@ -7,7 +7,6 @@ import numpy as np
 
 from lib._inputs.arrays import Mask, Points, Values
 from lib._inputs.checks import warn
-from lib._inputs.columns import is_missing
 
 
 def shared_labels(
@@ -49,8 +48,10 @@ def check_lengths(**columns: Points) -> None:
 
 def complete_rows(**columns: Points) -> Mask:
     """Which rows have a value in every column. Warns once if some do not."""
-    check_lengths(**columns)
-    complete: Mask = ~np.logical_or.reduce([is_missing(column) for column in columns.values()])
+    if len(set(map(len, columns.values()))) > 1:
+        check_lengths(**columns)
+    # Only NaN and NaT differ from themselves.
+    complete: Mask = np.logical_and.reduce([column == column for column in columns.values()])
     if not complete.any():
         problem = "no row without a missing value" if len(complete) else "no rows"
         raise ValueError(f"{' and '.join(columns)} have {problem}")

@@ -15,7 +15,9 @@ def unit_of_each_row(
     """Number each row's cluster, or its run of `block` rows along x. None if there are neither."""
     if cluster is None and block is None:
         return None
-    if cluster is None:
+    if cluster is None and data.x.ndim == 2:  # a table has no order but that of its rows
+        unit, name = np.arange(data.n) // whole_number(block, "block", 1), "blocks"
+    elif cluster is None:
         rank = np.argsort(np.argsort(data.x, kind="stable"))
         unit, name = rank // whole_number(block, "block", 1), "blocks"
     elif block is None:

@@ -16,10 +16,7 @@ CUBIC_REACH = 1.25  # in radii: a cubic has one more term to estimate, so its wi
 
 def radius(bins: Bins, at: Floats, span: float) -> Floats:
     """The radius of `Loess(span)` at each point. It counts rows, not bins."""
-    x, model = bins.rows.x, Loess(span)
-    if isinstance(shortcut := _fast.shortcut_for(model), _fast.NearestRows):
-        return shortcut.radii(x, at)
-    return np.array([model.radius(x, x0) for x0 in at])
+    return _fast.radii(Loess(span), bins.rows.x, at)
 
 
 class Windows:

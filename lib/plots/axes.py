@@ -31,6 +31,12 @@ def labelled_axes(ax: Axes | None, x_name: str, y_name: str, x: Points | None = 
     return ax
 
 
+def one_predictor(x: Points, call: str, instead: str) -> Points:
+    if x.ndim > 1 or x.dtype.names:
+        raise ValueError(f"{call} draws one predictor, and this has several; see {instead}")
+    return x
+
+
 def drawable(x: Points) -> Points:
     """matplotlib has an axis for dates, but none for durations."""
     return x / DAY if x.dtype.kind == "m" else x

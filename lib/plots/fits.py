@@ -1,11 +1,15 @@
 """Figures of one data set: its rows, fits, bands and residuals."""
 
+from math import ceil
+
+import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
 
 from lib._inputs.arrays import Floats, Points, Values
 from lib._inputs.checks import instance_of, number_between
 from lib._inputs.data import Data
+from lib.additive import AdditiveFit
 from lib.band import Band
 from lib.fit import Fit
 from lib.own_models import AnyModel, as_fit
@@ -15,6 +19,7 @@ from lib.plots.axes import (
     labelled_axes,
     legend_text,
     literal,
+    one_predictor,
     scatter,
     with_legend,
 )
@@ -66,7 +71,7 @@ def plot_fit(
     ['LOESS, span 0.3', 'Linear']
     """
     fit = as_fit(fit, x, y, "plot_fit")
-    x, y = fit.data.points, fit.data.y
+    x, y = one_predictor(fit.data.points, "plot_fit", "lib.plot_terms"), fit.data.y
     ax = labelled_axes(ax, fit.x_name, fit.y_name, x)
     if data and not any(line.get_gid() == fingerprint(y) for line in ax.lines):
         scatter(ax, x, y)
@@ -89,6 +94,7 @@ def plot_band(
     'accel'
     """
     instance_of(band, "band", Band, "lib.bootstrap_band(fit)")
+    one_predictor(band.x, "plot_band", ".to_frame()")
     ax = labelled_axes(ax, band.x_name, band.y_name, band.x)
     order = np.argsort(band.x)
     x, label = drawable(band.x[order]), literal(band.label) if label is None else legend_text(label)
@@ -103,6 +109,7 @@ def plot_residuals(
 ) -> Axes:
     """Scatter the residuals against x. A pattern is something that the fit has missed.
 
+    With several predictors, they are drawn against the fitted values.
     `fit` is a `Fit`; or any model, your own class included, together with `x` and `y`.
 
     Examples
@@ -112,11 +119,56 @@ def plot_residuals(
     'Residual of accel'
     """
     fit = as_fit(fit, x, y, "plot_residuals")
-    x, residuals = fit.data.points, fit.residuals[fit.data.used]
-    ax = labelled_axes(ax, fit.x_name, f"Residual of {fit.y_name}", x)
+    x, x_name, residuals = fit.data.points, fit.x_name, fit.residuals[fit.data.used]
+    if fit.data.x.ndim == 2:
+        x, x_name = fit.fitted[fit.data.used], f"Fitted {fit.y_name}"
+    ax = labelled_axes(ax, x_name, f"Residual of {fit.y_name}", x)
     scatter(ax, x, residuals, color=None, label=literal(fit.model.label))
     ax.axhline(0, color=COLOURS["truth"], linewidth=1)
     return with_legend(ax)
+
+
+def plot_terms(fit: AdditiveFit, axes: Values = None, *, residuals: bool = True) -> np.ndarray:
+    """Draw each term of an additive model over its partial residuals, and return the axes.
+
+    The panels share a vertical scale, so a flat term is one that matters little. `axes`, if given,
+    has one for each term.
+
+    Examples
+    --------
+    >>> wages = lib.load_dataset("wages")
+    >>> fit = lib.Additive().fit(wages[["school", "exper", "sex"]], wages["wage"])
+    >>> [ax.get_xlabel() for ax in lib.plot_terms(fit)]
+    ['school', 'exper', 'sex']
+    """
+    instance_of(fit, "fit", AdditiveFit, "lib.Additive().fit(table, y)")
+    count = len(fit.terms)
+    if axes is None:
+        across = count if count <= 3 else 2 if count == 4 else 3
+        down, (width, height) = ceil(count / across), plt.rcParams["figure.figsize"]
+        size = width, height * max(0.75, 0.55 * down)
+        axes = plt.subplots(down, across, sharey=True, figsize=size, layout="constrained")[1]
+        for spare in np.ravel(axes)[count:]:
+            spare.remove()
+    if np.size(axes) < count:
+        raise ValueError(f"axes must have one for each of the {count} terms, got {np.size(axes)}")
+    axes = np.ravel(axes)[:count]
+    for ax, term in zip(axes, fit.terms.values(), strict=True):
+        grid, x = term.grid(200), term.x
+        heights, first = term.predict(grid), ax.get_subplotspec() is None
+        first = first or ax.get_subplotspec().is_first_col()
+        labelled_axes(ax, term.name, f"Term in {fit.y_name}" if first else "", x)
+        if term.data.scale.kind == "categories":
+            places = np.arange(len(grid))
+            x = term.data.x + np.random.default_rng(0).uniform(-0.2, 0.2, len(x))
+            ax.hlines(heights, places - 0.35, places + 0.35, COLOURS["blue"], linewidth=2.5)
+            labels = [literal(str(label)) for label in grid]
+            ax.set_xticks(places, labels, rotation=90 if len("".join(labels)) > 16 else 0)
+        else:
+            ax.plot(drawable(grid), heights, color=COLOURS["blue"])
+        if residuals:
+            scatter(ax, x, term.partial_residuals)
+    return np.asarray(axes)
 
 
 def outline(fit: Fit) -> tuple[Points, Floats]:

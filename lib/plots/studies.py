@@ -1,6 +1,8 @@
 """Figures of many fits: simulations, scores and coverage."""
 
-from typing import Any
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -10,11 +12,21 @@ from lib._inputs.checks import instance_of, one_of, whole_number
 from lib.bootstrap import BANDS
 from lib.calibration import Coverage
 from lib.loess import Loess
-from lib.own_models import label_of
-from lib.plots.axes import drawable, has_line, labelled_axes, literal, span_axes, with_legend
+from lib.plots.axes import (
+    drawable,
+    has_line,
+    labelled_axes,
+    literal,
+    one_predictor,
+    span_axes,
+    with_legend,
+)
 from lib.plots.style import COLOURS, ERROR_PARTS
 from lib.selection import SpanSelection
 from lib.simulation import Study
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 SCORE_NAMES = {"loo": "Leave-one-out MSE", "kfold": "k-fold MSE", "gcv": "GCV", "aicc": "AICc"}
 
@@ -32,11 +44,11 @@ def plot_curves(study: Study, model: int = 0, *, count: int = 20, ax: Axes | Non
     """
     instance_of(study, "study", Study, "lib.simulate")
     model = whole_number(model, "model", 0, len(study.models) - 1)
-    order = np.argsort(study.x)
+    order = np.argsort(one_predictor(study.x, "plot_curves", "lib.plot_errors"))
     x = drawable(study.x[order])
     curves = study.curves[model, : whole_number(count, "count", 1)][:, order]
     means = study.by_point()["mean"].to_numpy().reshape(len(study.models), -1)
-    name = literal(label_of(study.models[model]))
+    name = literal(study.labels[model])
     ax = labelled_axes(ax, study.x_name, study.y_name, study.x)
     [mean] = ax.plot(x, means[model, order], linewidth=3, zorder=3, label=f"Mean: {name}")
     fits = ax.plot(x, curves.T, color=mean.get_color(), linewidth=0.9, alpha=0.35)
@@ -109,6 +121,29 @@ def plot_scores(selection: SpanSelection, ax: Axes | None = None) -> Axes:
     return with_legend(ax)
 
 
+def plot_learning_curve(errors: pd.DataFrame, ax: Axes | None = None) -> Axes:
+    """Draw each model's held-out error, and dashed its training error, from `learning_curve`.
+
+    Examples
+    --------
+    >>> crash = lib.load_dataset("mcycle")
+    >>> errors = lib.learning_curve(lib.Linear(), crash["times"], crash["accel"], rng=1)
+    >>> lib.plot_learning_curve(errors).get_legend_handles_labels()[1]
+    ['Linear, held out', 'Training error']
+    """
+    if "held_out_mse" not in getattr(errors, "columns", ()):
+        raise ValueError(f"errors must come from lib.learning_curve, got {type(errors).__name__}")
+    ax = labelled_axes(ax, "Training rows", "MSE")
+    # Each model's rows ascend, which parts two models even if they share a label.
+    for _, part in errors.groupby([(errors["rows"].diff() <= 0).cumsum(), "model"], sort=False):
+        label = literal(part["model"].iloc[0]) + ", held out"
+        [curve] = ax.plot(part["rows"], part["held_out_mse"], "o-", markersize=4, label=label)
+        ax.plot(part["rows"], part["training_mse"], "--", linewidth=1.5, color=curve.get_color())
+    if not has_line(ax, "Training error"):
+        ax.plot([], [], "--", linewidth=1.5, color=COLOURS["truth"], label="Training error")
+    return with_legend(ax)
+
+
 def plot_coverage(coverage: Coverage, *, band: str = "pointwise", ax: Axes | None = None) -> Axes:
     """Draw how often each model's band held the truth at each x, against the level it promises.
 
@@ -127,10 +162,10 @@ def plot_coverage(coverage: Coverage, *, band: str = "pointwise", ax: Axes | Non
     if not has_line(ax, promise):
         look: dict[str, Any] = {"color": COLOURS["truth"], "linestyle": "--", "linewidth": 1.5}
         ax.axhline(coverage.level, label=promise, zorder=3, **look)
-    order = np.argsort(coverage.x)
+    order = np.argsort(one_predictor(coverage.x, "plot_coverage", ".by_point()"))
     shares = coverage.held[:, list(BANDS).index(band)].mean(axis=1)
-    for model, share in zip(coverage.models, shares, strict=True):
-        label = literal(label_of(model)) + ("" if band == "pointwise" else f", {band}")
+    for name, share in zip(coverage.labels, shares, strict=True):
+        label = literal(name) + ("" if band == "pointwise" else f", {band}")
         ax.plot(drawable(coverage.x[order]), share[order], marker="o", markersize=4, label=label)
     ax.set_ylim(-0.03, 1.03)
     ax.yaxis.set_major_formatter(PercentFormatter(1))

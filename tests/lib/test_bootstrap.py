@@ -7,7 +7,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import lib
-import lib._inputs.samples
+import lib._fast.samples
 
 X, Y = brute_force.example("even", 60)
 FIT = lib.Loess(0.5).fit(X, Y)
@@ -42,7 +42,7 @@ def test_results_do_not_depend_on_batch_size_or_global_state(monkeypatch):
         return lib.bootstrap_band(FIT, n_boot=9, rng=1).curves, study.curves
 
     whole = results()
-    monkeypatch.setattr(lib._inputs.samples, "ROWS_AT_ONCE", 200)
+    monkeypatch.setattr(lib._fast.samples, "ROWS_AT_ONCE", 200)
     for before, after in zip(whole, results(), strict=True):
         assert_allclose(after, before, atol=1e-10)
 

@@ -40,7 +40,7 @@ def test_df_and_sigma_equal_those_of_the_whole_smoother_matrix(shape):
     x, y = brute_force.example(shape, 1500)
     weights = np.random.default_rng(1).uniform(0.5, 2, len(x))
     smoother = brute_force.smoother(x, x, 0.75, weights=weights)
-    residual_df = ((np.eye(len(x)) - smoother) ** 2).sum()
+    residual_df = weights @ (np.eye(len(x)) - smoother) ** 2 @ (1 / weights)
     fit = lib.Loess().fit(x, y, weights)
     assert fit.df == pytest.approx(np.trace(smoother), rel=1e-8)
     assert fit.sigma**2 == pytest.approx(weights @ (y - smoother @ y) ** 2 / residual_df, rel=1e-8)

@@ -156,7 +156,7 @@ def test_huge_integers_with_a_gap():
         ((X, Y, 0 * X), "weights are all zero"),
         ((X, Y[:-1]), "x has 24 values but y has 23"),
         ((X, [1]), "x has 24 values but y has 1"),
-        ((np.ones((4, 2)), [1, 2, 3, 4]), "x must be a single column"),
+        ((np.ones((4, 2, 2)), [1, 2, 3, 4]), "x must be a single column"),
         (([], []), "no rows"),
         (([1, None], [None, 1]), "no row without a missing value"),
         ((pd.Series(X), pd.Series(Y)[::-1]), "same labels in a different order"),

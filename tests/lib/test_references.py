@@ -30,7 +30,9 @@ def test_loess_equals_rs_direct_surface(name, kind):
         fit = model.fit(data["x"], data["y"], data["w"] if "weighted" in kind else None)
         assert_allclose(fit.predict(r["at"]), r["fit"], **close)
         if not model.robust:
-            assert_allclose(fit.standard_error(r["at"]), r["se"], **close)
+            # R leaves the weights out of the residual degrees of freedom, which biases its sigma.
+            ratio = r["sigma"] / fit.sigma if "weighted" in kind else 1
+            assert_allclose(fit.standard_error(r["at"]) * ratio, r["se"], **close)
             assert_allclose(fit.df, r["df"], rtol=1e-9)
 
 
@@ -54,8 +56,21 @@ def test_polynomials_equal_statsmodels_ols(degree):
 
 def test_a_weighted_line_equals_statsmodels_wls():
     weights = 1 + WAGES["exper"]
-    expected = sm.WLS(WAGE, sm.add_constant(SCHOOL), weights).fit().fittedvalues
-    assert_allclose(lib.Linear().fit(SCHOOL, WAGE, weights).fitted, expected)
+    expected = sm.WLS(WAGE, sm.add_constant(SCHOOL), weights).fit()
+    fit = lib.Linear().fit(SCHOOL, WAGE, weights)
+    assert_allclose(fit.fitted, expected.fittedvalues)
+    assert fit.sigma**2 == pytest.approx(expected.scale)
+    assert_allclose(fit.standard_error(SCHOOL), expected.get_prediction().se_mean)
+
+
+@pytest.mark.parametrize(
+    "model", [lib.Loess(1), lib.LocalRegression(9), lib.Piecewise(2), lib.Polynomial(3)], ids=repr
+)
+def test_sigma_is_unbiased_whatever_the_weights(model):
+    # sigma**2 is a quadratic form, so its mean is its sum over one row's noise at a time.
+    x, weights = np.arange(12), np.random.default_rng(1).lognormal(0, 2, 12)
+    each = [model.fit(x, y, weights).sigma ** 2 for y in np.diag(weights**-0.5)]
+    assert sum(each) == pytest.approx(1)
 
 
 @pytest.mark.parametrize("bins", [2, 3, 7, 10, 13, 20])

@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 import tracemalloc
+from collections import Counter
 from pathlib import Path
 
 import brute_force
@@ -15,13 +16,18 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 import lib
-from lib import _fast, kernels
-from lib._fast import batches, blocks, direct, running_sums
+from lib import kernels
+from lib._fast import batches, blocks, direct, door, running_sums
+from lib._fast.samples import Rows, Samples
 from lib._inputs.data import Data
-from lib._inputs.samples import Samples
 from lib.inference.bins import Bins
 from lib.inference.rows import read_rows
 from lib.inference.windows import windows
+
+
+def by_definition(model, x, y, weights, at, noise):
+    estimate = lib.Model.estimate.__wrapped__(model, x, y, weights, at, noise)
+    return np.array([*estimate, lib.Model.degrees.__wrapped__(model, x, weights, at)])
 
 
 def compare(model, shape, n, count=1, size=None, targets=12, noisy=True):
@@ -29,12 +35,16 @@ def compare(model, shape, n, count=1, size=None, targets=12, noisy=True):
     x, y = brute_force.example(shape, n)
     rng = np.random.default_rng(1)
     data = Data(x, y, rng.uniform(0.5, 2, n))
-    samples = Samples(data, rng.integers(n, size=(count, size or n)))
+    samples = Samples(Rows(x, y, data.weights), rng.integers(n, size=(count, size or n)))
     x0 = np.unique(np.quantile(x, np.linspace(0, 1, targets), method="nearest"))[None]
-    noise, model = rng.uniform(1, 2, n) if noisy else None, model.over(data.limits)
+    noise, model = rng.uniform(1, 2, n) if noisy else None, model.for_data(data, n)
     some = slice(None, None, 1 + targets // 12)
-    quick = np.array(_fast.shortcut_for(model).estimate(samples, x0, noise))[:, -2:, some]
-    plain = np.array(model.by_definition(samples.part(slice(-2, None)), x0[:, some], noise))
+    quick = model.shortcut().for_samples(samples, x0, noise)[:, -2:, some]
+    plain = [
+        by_definition(model, x[k], y[k], data.weights[k], x0[0, some], noise[k] if noisy else None)
+        for k in samples.rows[-2:]
+    ]
+    plain = np.stack(plain, axis=1)
     known = ~np.isnan(plain[0])
     assert (np.isnan(quick[0]) == ~known).all()
     for field in 0, 2, 3:
@@ -86,10 +96,10 @@ def test_cutting_into_pieces_leaves_little_to_fit_directly(shape, span, calls):
 
 def test_one_wild_row_does_not_spoil_standard_errors_far_from_it():
     x, y = brute_force.example("even", 5000)
-    samples, noise = Samples(Data(x, y)), np.where(x == np.sort(x)[2000], 1e16, 1.0)
-    x0, model = np.sort(x)[None], lib.Loess(0.2)
-    expected = model.by_definition(samples, x0[:, ::50], noise).variance
-    assert_allclose(model.at_levels(samples, noise).variance[:, ::50], expected, rtol=1e-6)
+    arrays, noise = (x, y, np.ones(5000)), np.where(x == np.sort(x)[2000], 1e16, 1.0)
+    x0, model = np.sort(x), lib.Loess(0.2)
+    expected = by_definition(model, *arrays, x0[::50], noise)[2]
+    assert_allclose(model.shortcut().estimate(Rows(*arrays), x0, noise)[2, ::50], expected, 1e-6)
 
 
 @settings(max_examples=60)
@@ -115,12 +125,103 @@ def test_any_shortcut_equals_the_definition(model, shape, n, count, targets, noi
     compare(model, shape, n, count, targets=targets, noisy=noisy)
 
 
-@pytest.mark.parametrize("model", [lib.Loess(), lib.LocalRegression(), lib.Piecewise()], ids=repr)
-def test_the_door_is_open_to_every_model_as_shipped(model):
-    """If you changed a definition and the shortcuts still equal it, record its new checksum."""
-    found = _fast.checksums(model)
-    assert {name: _fast.STANDS_FOR.get(name) for name in found} == found
-    assert _fast.shortcut_for(model)
+def functions_run(work):
+    """How often each of lib's functions is entered."""
+    counts, folder = Counter(), str(Path(lib.__file__).parent)
+
+    def note(frame, event, _):
+        if event == "call" and frame.f_code.co_filename.startswith(folder):
+            counts[frame.f_code.co_qualname] += 1
+
+    sys.setprofile(note)
+    try:
+        work()
+    finally:
+        sys.setprofile(None)
+    return counts
+
+
+@pytest.mark.parametrize("use", [lambda fit: fit.fitted, lambda fit: fit.predict(range(3, 17))])
+def test_one_fit_of_the_wages_runs_the_definition_through_at_most_30_functions(use):
+    wages, loess = lib.load_dataset("wages"), lib.Loess
+    counts = functions_run(lambda: use(loess(span=0.75).fit(wages["school"], wages["wage"])))
+    assert len(counts) <= 30, list(counts)
+    for step in "Loess.radius", "Loess.neighbourhood", "Loess.smoother_weights", "least_squares":
+        assert counts[step] == wages["school"].nunique()
+
+
+LARGE_JOBS = {
+    "fit": lambda model, x, y: model.fit(x, y).standard_error(x),
+    "band": lambda model, x, y: lib.bootstrap_band(model.fit(x, y), n_boot=20, rng=1),
+    "clusters": lambda model, x, y: lib.bootstrap_band(model.fit(x, y), n_boot=20, block=7, rng=1),
+    "folds": lambda model, x, y: lib.cross_validate(model, x, y),
+    "simulation": lambda model, x, y: lib.simulate(
+        lib.CurvePopulation(np.sin), model, n=50, n_rep=20, rng=1
+    ),
+}
+
+
+@pytest.mark.parametrize("job", LARGE_JOBS)
+@pytest.mark.parametrize("shape", ["even", "very skewed", "tightly clustered"])
+@pytest.mark.parametrize("model", [lib.Loess(), lib.LocalRegression(1e3), lib.Linear()], ids=repr)
+def test_a_large_job_runs_the_definition_only_as_a_check(model, shape, job, calls):
+    checks = calls(
+        next(c for c in type(model).__mro__ if "shortcut" in vars(c)), "smoother_weights"
+    )
+    LARGE_JOBS[job](model, *brute_force.example(shape, 400))
+    assert door.CHECKED <= len(checks) <= 6 * door.CHECKED
+
+
+@pytest.mark.parametrize("model", [lib.Loess(), lib.Linear(), lib.Additive()], ids=repr)
+def test_so_does_a_large_table(model):
+    x = np.random.default_rng(1).lognormal(size=(300, 3))
+    counts = functions_run(lambda: model.fit(x, x[:, 0]).fitted)
+    ran = counts["Loess.smoother_weights"] + counts["MultipleRegression.smoother_weights"]
+    assert door.CHECKED <= ran <= 3 * door.CHECKED
+
+
+def test_an_edited_radius_changes_surfaces_and_additive_models(monkeypatch):
+    x = np.random.default_rng(1).normal(size=(120, 2))
+    y, radius = np.sin(3 * x).sum(axis=1), lib.Loess.radius
+    expected = [model(4).fit(x, y).fitted for model in (lib.Loess, lib.Additive)]
+    monkeypatch.setattr(lib.Loess, "radius", lambda *given: 2 * radius(*given))
+    assert_allclose([model(1).fit(x, y).fitted for model in (lib.Loess, lib.Additive)], expected)
+
+
+def run_edited(file, old, new, code, folder):
+    shutil.copytree(Path(lib.__file__).parent, folder / "lib")
+    source = folder / "lib" / file
+    assert old in source.read_text("utf-8")
+    source.write_text(source.read_text("utf-8").replace(old, new), "utf-8")
+    return subprocess.check_output([sys.executable, "-c", code], cwd=folder, text=True)
+
+
+def test_an_edit_that_keeps_the_mathematics_keeps_the_shortcut(tmp_path):
+    code = "import lib; lib.bootstrap_band(lib.Loess().fit(range(99), [0, 1, 5] * 33), rng=1)"
+    output = run_edited("loess.py", "        last = ", "        print(1); last = ", code, tmp_path)
+    assert len(output.split()) == 2 * door.CHECKED
+
+
+@pytest.mark.parametrize(
+    "file, old, new, result",
+    [
+        (
+            "bootstrap.py",
+            "rng.integers(data.n, size=data.n)",
+            "rng.permutation(data.n)",
+            "lib.bootstrap_band(lib.Linear().fit(range(30), [0, 1, 5] * 10), n_boot=9, rng=1)",
+        ),
+        (
+            "simulation.py",
+            "model.curve(x, y,",
+            "model.curve(x, 0 * y,",
+            "lib.simulate(lib.CurvePopulation(abs), lib.Linear(), n=30, n_rep=9, rng=1)",
+        ),
+    ],
+)
+def test_editing_a_loop_changes_its_result(file, old, new, result, tmp_path):
+    code = f"import lib; print({result}.curves.std(axis=-2).max())"
+    assert float(run_edited(file, old, new, code, tmp_path)) < 1e-12
 
 
 def results(model, x, y):
@@ -204,13 +305,13 @@ def test_df_and_leave_one_out_follow_another_kernel():
 
 
 def test_leave_one_out_obeys_an_overridden_reweighting():
-    class Sturdy(lib.Loess):
-        def reweight(self, samples):
-            return lib.Loess(robust=True).reweight(samples)
+    class Trusting(lib.Loess):
+        def robustness(self, x, y, weights):
+            return np.ones_like(y)
 
     x, y = brute_force.example("even", 40)
     y[::13] += 9
-    assert_allclose(*lib.cross_validate([Sturdy(), lib.Loess(robust=True)], x, y)["mse"])
+    assert_allclose(*lib.cross_validate([Trusting(robust=True), lib.Loess()], x, y)["mse"])
 
 
 def test_bins_and_their_edges_follow_overridden_dividers():
@@ -235,17 +336,13 @@ def test_an_overridden_definition_is_obeyed():
     "file, old, new",
     [
         ("kernels.py", "(1 - u**3) ** 3", "(1 - u**2) ** 4"),
-        ("loess.py", "len(x)) - 1])", "len(x)) - 1]) * 1.5"),
-        ("loess.py", "len(x)) - 1])", "len(x)) - 1].clip(max=3))"),
-        ("least_squares.py", "np.append(weights, 0), degree)", "np.append(weights, 0), 1)"),
+        ("loess.py", "float(farthest)", "float(farthest) * 1.5"),
+        ("loess.py", "float(farthest)", "min(farthest, 3)"),
+        ("least_squares.py", "[weights, [0]]), degree)", "[weights, [0]]), 1)"),
         ("loess.py", "self.degree, at=x0", "1, at=x0"),
     ],
 )
 def test_editing_the_source_changes_every_result_alike(file, old, new, tmp_path):
-    shutil.copytree(Path(lib.__file__).parent, tmp_path / "lib")
-    source = tmp_path / "lib" / file
-    assert old in source.read_text("utf-8")
-    source.write_text(source.read_text("utf-8").replace(old, new), "utf-8")
     code = """
 import numpy as np, lib
 x = np.linspace(0, 9, 2000)
@@ -253,7 +350,7 @@ fit = lib.Loess().fit(x, np.sin(x))
 print(fit.fitted[700], *fit.predict(x[700]), fit.smoother_weights(x[700]) @ fit.y)
 print(*lib.bootstrap_band(fit, x[700], n_boot=2).estimate)
 """
-    output = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True)
+    output = run_edited(file, old, new, code, tmp_path)
     first, *others = map(float, output.split())
     x = np.linspace(0, 9, 2000)
     assert_allclose(others, first, atol=1e-10)

@@ -29,7 +29,8 @@ for (name in names(sets)) {
       # With se = TRUE, R's predictions from a robust fit ignore the prior weights.
       p$fit <- suppressWarnings(predict(fit, data.frame(x = at)))
       answers <- rbind(answers, data.frame(data = name, span, degree, kind, at, fit = signif(p$fit, 13),
-        se = if (robust) NA else signif(p$se.fit, 13), df = if (robust) NA else signif(fit$trace.hat, 13)))
+        se = if (robust) NA else signif(p$se.fit, 13), df = if (robust) NA else signif(fit$trace.hat, 13),
+        sigma = if (robust) NA else signif(p$residual.scale, 13)))
     }
 }
 write.csv(inputs, "tests/reference/r-data.csv", row.names = FALSE, quote = FALSE)

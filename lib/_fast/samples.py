@@ -1,6 +1,6 @@
 """Many samples of a data set's rows, held together so that a model can fit them all at once."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -8,30 +8,48 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lib._inputs.arrays import Floats, Integers, Mask
-from lib._inputs.data import Data
 
 NO_ROW = -1  # fills out a sample that is shorter than the others
 ROWS_AT_ONCE = 2**21
+
+
+class Rows:
+    """The arrays that samples are drawn from. `distinct` saves sorting x again."""
+
+    def __init__(
+        self,
+        x: Floats,
+        y: Floats,
+        weights: Floats,
+        distinct: tuple[Floats, Integers] | None = None,
+    ) -> None:
+        self.x, self.y, self.weights, self.n, self._known = x, y, weights, len(y), distinct
+        self.weighted = bool((weights != 1).any())
+
+    @cached_property
+    def distinct(self) -> tuple[Floats, Integers]:
+        """The levels of x in ascending order, and each row's place among them."""
+        return self._known or np.unique(self.x, return_inverse=True)
 
 
 @dataclass(frozen=True, eq=False)
 class Samples:
     """Sample i is made of the data's rows ``rows[i]``. With no `rows`, it is the data itself.
 
-    Every array here has a line for each sample and a column for each of its rows.
+    Every array here is indexed by sample, then by position in the sample.
     """
 
-    data: Data
+    data: Rows
     rows: Integers | None = None
     robustness: Floats | None = None  # multiplies the rows' own weights
     ragged: bool = False
 
     @classmethod
-    def of(cls, data: Data, samples: Sequence[Integers]) -> Samples:
+    def of(cls, data: Rows, samples: Sequence[Integers]) -> Samples:
         """Samples that may differ in length."""
         rows = np.full((len(samples), max(map(len, samples))), NO_ROW, np.intp)
-        for line, sample in zip(rows, samples, strict=True):
-            line[: len(sample)] = sample
+        for padded, sample in zip(rows, samples, strict=True):
+            padded[: len(sample)] = sample
         return cls(data, rows, ragged=len(set(map(len, samples))) > 1)
 
     def __len__(self) -> int:
@@ -69,20 +87,9 @@ class Samples:
     def reweighted(self, robustness: Floats | None) -> Samples:
         return replace(self, robustness=robustness)
 
-    def without(self, parts: Sequence[Integers]) -> Samples:
-        """From the data itself: one sample for each part, made of all the other rows."""
-        rest = Samples.of(self.data, [np.delete(np.arange(self.data.n), part) for part in parts])
-        return rest if self.robustness is None else rest.reweighted(rest.pick(self.robustness[0]))
-
-    def part(self, lines: slice) -> Samples:
-        rows, robustness = (None if a is None else a[lines] for a in (self.rows, self.robustness))
+    def part(self, chosen: slice) -> Samples:
+        rows, robustness = (None if a is None else a[chosen] for a in (self.rows, self.robustness))
         return Samples(self.data, rows, robustness, self.ragged)  # type: ignore[arg-type]
-
-    def each(self) -> Iterator[tuple[Integers, Floats]]:
-        """One sample at a time: its row numbers, and those rows' weights."""
-        lines = self.pick(np.arange(self.data.n)), self.weights, self.present
-        for rows, weights, present in zip(*lines, strict=True):
-            yield rows[present], weights[present]
 
     def median(self, values: Floats) -> Floats:
         """Each sample's median, as a column."""
@@ -93,24 +100,26 @@ class Samples:
     @cached_property
     def share_levels(self) -> bool:
         """Whether the samples have much of their x in common, as resamples do."""
-        return self.ragged or self.data.n <= 4 * self.width or len(self.data.levels) <= self.width
+        return (
+            self.ragged or self.data.n <= 4 * self.width or len(self.data.distinct[0]) <= self.width
+        )
 
     @property
     def levels(self) -> Floats:
-        """Ascending x that include each sample's own: one line for all, or else one for each."""
+        """Ascending x that include each sample's own: one row for all, or else one for each."""
         if self.share_levels:
-            return self.data.levels[None]
+            return self.data.distinct[0][None]
         return np.sort(self.pick(self.data.x), axis=1)
 
     @property
     def level(self) -> Integers:
         """Each row's place in `levels`."""
         if self.share_levels:
-            return self.pick(self.data.level)
+            return self.pick(self.data.distinct[1])
         return np.argsort(np.argsort(self.pick(self.data.x), axis=1), axis=1)
 
 
-def batch_sizes(total: int, rows_each: int) -> list[int]:
+def batches(total: int, rows_each: int) -> list[slice]:
     """Split `total` samples into batches that fit easily in memory."""
     size = max(1, ROWS_AT_ONCE // rows_each)
-    return [min(size, total - start) for start in range(0, total, size)]
+    return [slice(start, min(start + size, total)) for start in range(0, total, size)]
