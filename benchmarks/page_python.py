@@ -26,7 +26,7 @@ VISITS = 3
 
 # Seconds from the click until Python is ready, and until the verdict shows.
 CHECK = """(code) => new Promise((resolve) => {
-    const exercise = document.querySelector(".exercise");
+    const exercise = document.querySelector(".exercise[data-checked]");
     exercise.querySelector("textarea").value = code;
     const start = performance.now();
     let ready;
@@ -59,7 +59,7 @@ def check(page: Page, code: str) -> tuple[float, float]:
 
 def first_visit(browser: Browser, address: str) -> list[float]:
     """With an empty cache, the seconds to start, to a first check and to a second."""
-    solution = read_exercises(CHAPTERS[0])[0].solution
+    solution = next(e.solution for e in read_exercises(CHAPTERS[0]) if e.checked)
     with browser.new_page() as page:
         page.goto(address)
         page.wait_for_selector("html.settled")
@@ -76,7 +76,7 @@ def measure(site: Path) -> None:
     scripts = [site / name for name in set(re.findall(r"_static/python/[\w.-]+", html))]
     runtime = list(site.glob("_static/python/runtime/*"))
     exercises = [
-        {"check": exercise.check, "code": exercise.solution}
+        {"code": exercise.solution}
         for notebook in CHAPTERS
         for exercise in read_exercises(notebook)
     ]

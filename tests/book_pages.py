@@ -10,6 +10,7 @@ ROOT = Path(__file__).parents[1]
 PAGES = sorted(parse_toc_yaml(ROOT / "_toc.yml"))
 NOTEBOOKS = [page for page in PAGES if (ROOT / f"{page}.ipynb").exists()]
 CHAPTERS = [page for page in PAGES if page.startswith("notebooks/")]
+READING_ORDER = sorted(CHAPTERS, key=(ROOT / "_toc.yml").read_text("utf-8").index)
 
 
 def build_book(source, output):

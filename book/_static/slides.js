@@ -52,6 +52,8 @@ function showLinkedSlide() {
 // one goes on turning the slides.
 let tabbed = false;
 addEventListener("pointerdown", () => (tabbed = false));
+let lastSlider = null;
+addEventListener("focusin", ({ target }) => target.type === "range" && (lastSlider = target));
 
 function slideFor({ key, shiftKey, target }) {
   const paging = { PageDown: current + 1, PageUp: current - 1 };
@@ -67,8 +69,10 @@ function onKey(event) {
   if (key === "Tab") tabbed = true;
   if (key.toLowerCase() === "f") document.documentElement.requestFullscreen();
   const step = { ArrowUp: 1, ArrowDown: -1 }[key];
-  const slider = slides[current].querySelector("[type=range]");
-  if (step && slider && !target.closest("input")) {
+  const sliders = [...slides[current].querySelectorAll("[type=range]")];
+  const slider = sliders.includes(lastSlider) ? lastSlider : sliders[0];
+  if (step && slider && !(tabbed && target.closest("input"))) {
+    event.preventDefault(); // A button that was clicked would take the key for itself.
     slider.valueAsNumber += step;
     slider.dispatchEvent(new Event("input", { bubbles: true }));
   }

@@ -1,5 +1,6 @@
 """The zip of the course that the site offers."""
 
+import re
 import shutil
 import subprocess
 import zipfile
@@ -40,6 +41,12 @@ def test_it_holds_the_whole_repository_but_for_the_developers_tools(packed):
     tracked = subprocess.check_output(["git", "ls-files"], cwd=ROOT, text=True).splitlines()
     wanted = {name for name in tracked if not name.startswith(FOR_DEVELOPERS)}
     assert wanted - set(packed[1]) == set(), "add these to book/_ext/course_book/archive.py"
+
+
+def test_its_readme_offers_no_command_or_file_that_it_lacks(packed):
+    readme = packed[1]["README.md"].decode()
+    assert "run.py serve" in readme and not re.search(r"run\.py (test|bench)|pytest|\.ci/", readme)
+    assert set(re.findall(r"\]\(([^:#)]+)[#)]", readme)) - set(packed[1]) == set()
 
 
 def test_a_used_copy_with_no_repository_gives_the_same_zip(packed, tmp_path):

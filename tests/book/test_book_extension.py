@@ -9,6 +9,7 @@ from book_pages import ROOT, build_book
 from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
+from course_book.members import entries_in
 from course_book.repository import REMOTE
 from course_book.slides import render_markdown, split_into_slides
 
@@ -136,3 +137,22 @@ def test_slides_keep_maths_and_link_back_to_the_book():
     html = render_markdown(r"\$5, $a_1<b_1$, [x](../book/api.md#fits), [y](b.ipynb)", "notebooks/a")
     assert "$5" in html and r"\(a_1&lt;b_1\)" in html
     assert 'href="../book/api.html#fits"' in html and 'href="../notebooks/b.html"' in html
+
+
+@pytest.mark.parametrize(
+    ("code", "linked"),
+    [
+        ("curve = lib.smooth(x, y)\ncurve.slope().plot()", ["lib.Curve.slope"]),
+        (
+            "fits = {s: lib.Loess(s).fit(x, y) for s in spans}\nfits[1].predict(2)",
+            ["lib.Loess.fit", "lib.Fit.predict"],
+        ),
+        ("bands = [lib.bootstrap_band(f)]\n[b.width for b in bands]", ["lib.Band.width"]),
+        ("curve = lib.smooth(x, y)\ncurve = other()\ncurve.slope()", []),
+        ("sm.OLS(y, x).fit().predict()", []),
+        ("loess(y ~ x)", []),
+    ],
+)
+def test_a_method_is_linked_only_when_its_object_comes_from_lib(code, linked):
+    entries = {"lib.Curve.slope", "lib.Loess.fit", "lib.Fit.predict", "lib.Band.width"}
+    assert list(entries_in(code, {}, entries).values()) == linked

@@ -8,7 +8,7 @@ from urllib.parse import unquote, urlsplit
 
 import nbformat
 import pytest
-from book_pages import CHAPTERS, NOTEBOOKS, PAGES, ROOT
+from book_pages import CHAPTERS, NOTEBOOKS, PAGES, READING_ORDER, ROOT
 from bs4 import BeautifulSoup
 from markdown_it import MarkdownIt
 
@@ -50,7 +50,7 @@ def test_a_page_has_no_template_code_or_dead_link_in_jupyterlab(page):
 
 def test_the_welcome_page_lists_every_chapter(site):
     listed = [link["href"] for link in article(site, "book/welcome").select("ol a")]
-    assert listed == [f"../{chapter}.html" for chapter in CHAPTERS]
+    assert listed == [f"../{chapter}.html" for chapter in READING_ORDER]
 
 
 @pytest.mark.parametrize("page", NOTEBOOKS)
@@ -150,6 +150,11 @@ def test_a_chapter_links_to_its_slides_terms_and_calls(site, chapter):
     code = "".join(cell.text for cell in content.select(".cell_input pre"))
     called = {name for name in re.findall(r"\blib\.(\w+)\(", code) if name in lib.__all__}
     assert called <= {link["href"].partition("#lib.")[2] for link in content.select("a.call")}
+
+
+def test_an_everyday_word_is_a_term_only_where_the_glossary_says_so(site):
+    users = [name for name in CHAPTERS if article(site, name).select("a[href$='#term-ties']")]
+    assert CHAPTERS[1] in users and CHAPTERS[9] not in users
 
 
 def test_a_glossary_entry_leads_to_its_definition_and_its_uses(site):

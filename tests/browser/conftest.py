@@ -1,4 +1,5 @@
 import warnings
+from contextlib import contextmanager
 from urllib.parse import urlsplit
 
 import engines
@@ -78,9 +79,9 @@ def is_outside(url):
     return parts.scheme in ("http", "https") and parts.hostname not in ("127.0.0.1", "localhost")
 
 
-@pytest.fixture
-def open_page(running_chromium):
-    """Open a URL or a file. The test fails on a script error, missing file or outside request."""
+@contextmanager
+def watched_pages(running_chromium):
+    """A function that opens a URL or a file, and a list of what goes wrong in those pages."""
     contexts, problems = [], []
 
     def refuse(route):
@@ -114,8 +115,39 @@ def open_page(running_chromium):
         page.goto(url if isinstance(url, str) else url.as_uri())
         return page
 
-    yield open_
+    yield open_, problems
     for context in contexts:
         if context.browser.is_connected():
             context.close()
+
+
+@pytest.fixture
+def open_page(running_chromium):
+    """Open a URL or a file. The test fails on a script error, missing file or outside request."""
+    with watched_pages(running_chromium) as (open_, problems):
+        yield open_
     assert not problems
+
+
+@pytest.fixture(scope="module")
+def kept_pages(running_chromium):
+    with watched_pages(running_chromium) as (open_, problems):
+        yield open_, problems, {}
+
+
+@pytest.fixture
+def shared_page(kept_pages):
+    """As `open_page`, but a page stays as it is for the file's next tests, until two more open."""
+    open_, problems, kept = kept_pages
+
+    def share(url, **context_options):
+        key = repr((url, context_options))
+        if key not in kept or kept[key].is_closed():
+            kept[key] = open_(url, **context_options)
+            for old in list(kept)[:-2]:
+                kept.pop(old).context.close()
+        return kept[key]
+
+    yield share
+    found, problems[:] = problems[:], []
+    assert not found

@@ -12,6 +12,22 @@ AREA = """path => {
     const crosses = outline.slice(1).map((b, i) => outline[i].x * b.y - b.x * outline[i].y);
     return Math.abs(crosses.reduce((a, b) => a + b)) / 2;
 }"""
+# For each chart on show, the furthest that a tick's label lies from its grid line, in pixels.
+MISALIGNMENT = """() => [...document.querySelectorAll(".lib-panel:not([hidden]) .lib-chart")]
+    .filter((chart) => chart.offsetWidth)
+    .map((chart) => {
+        const plot = chart.querySelector(".lib-plot").getBoundingClientRect();
+        const grid = chart.querySelector(".lib-grid").getAttribute("d");
+        const gaps = (side, lines, start, size) => [...grid.matchAll(lines)].map(([, at], i) => {
+            const label = chart.querySelector(`.lib-${side}-ticks`).children[i];
+            const box = label.getBoundingClientRect();
+            return Math.abs(box[start] + box[size] / 2 - plot[start] - (plot[size] * at) / 2000);
+        });
+        return Math.max(
+            ...gaps("x", /M(\\d+) 0V/g, "left", "width"),
+            ...gaps("y", /M0 (\\d+)H/g, "top", "height"),
+        );
+    })"""
 BANDS = "[aria-label='Span and the bootstrap band']"
 
 
@@ -77,3 +93,9 @@ def swipe(page, start, end, steps=6):
         kind = "touchMove" if step else "touchStart"
         touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
     touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+
+def explorers(page):
+    found = page.locator(".lib-explorer:visible").all()
+    assert found
+    return found

@@ -2,14 +2,20 @@
 
 import pytest
 from book_pages import CHAPTERS, ROOT
+from drawn import serious_findings
 from in_page import call
 from playwright.sync_api import expect
-from test_pages import serious_findings
 
 from course_book.exercises import read_exercises
 
 CHAPTER = CHAPTERS[0]
-FIRST, SECOND, *_ = read_exercises(ROOT / f"{CHAPTER}.ipynb")
+EXERCISES = read_exercises(ROOT / f"{CHAPTER}.ipynb")
+FIRST, SECOND, *_ = (exercise for exercise in EXERCISES if exercise.checked)
+DRAWING = """picture = lib.Sketch("<b>Time</b>", "Height", title="A bump")
+picture.scatter([1, 2, 3], [0, 5, 1])
+picture.plot([1, 2, 3], [1, 4, 1], label="Curve")
+picture.plot([1, 2, 3], ...)
+display(picture)"""
 
 
 @pytest.fixture
@@ -17,35 +23,69 @@ def page(open_page, served_site):
     return open_page(f"{served_site}/{CHAPTER}.html")
 
 
-def attempt(page, code, number=0):
-    exercise = page.locator(".exercise").nth(number)
-    exercise.get_by_role("textbox").fill(code)
-    exercise.get_by_role("button", name="Run and check").click()
-    return exercise.locator(".exercise-output")
+@pytest.fixture
+def warm_page(shared_page, served_site):
+    """The chapter, in which Python may be running already."""
+    return shared_page(f"{served_site}/{CHAPTER}.html")
+
+
+def box(page, exercise=FIRST):
+    return page.locator(".exercise").nth(EXERCISES.index(exercise))
+
+
+def attempt(page, code, exercise=FIRST):
+    box(page, exercise).get_by_role("textbox").fill(code)
+    box(page, exercise).get_by_role("button", name="Run and check").click()
+    return box(page, exercise).locator(".exercise-output")
 
 
 @pytest.mark.parametrize("chapter", CHAPTERS)
 def test_every_exercise_runs_in_pyodide(python_page, chapter):
     for exercise in read_exercises(ROOT / f"{chapter}.ipynb"):
         for code, passes in [(exercise.starter, False), (exercise.solution, True)]:
-            result = call(python_page, "page.exercise.run", check=exercise.check, code=code)
-            assert result.get("passed") is passes, (exercise.name, result)
+            result = call(python_page, "page.exercise.run", code=code)
+            assert "error" not in result, (exercise.name, result["error"])
+            expected = passes if exercise.checked else None
+            assert result.get("passed") is expected, (exercise.name, result.get("verdict"))
 
 
-@pytest.mark.parametrize("chapter", CHAPTERS)
-def test_a_chapter_shows_its_editors_and_fetches_no_python(open_page, served_site, chapter):
-    page, requests = open_page("about:blank"), []
-    page.context.on("request", lambda request: requests.append(request.url))
-    page.goto(f"{served_site}/{chapter}.html")
-    editors = page.locator(".exercise textarea").all()
-    starters = [exercise.starter for exercise in read_exercises(ROOT / f"{chapter}.ipynb")]
-    assert [editor.input_value() for editor in editors] == starters
-    expect(page.locator(".tag_exercise .cell_input:visible")).to_have_count(0)
-    assert "lib.Check" not in page.locator("article").text_content()
-    assert [url for url in requests if "/runtime/" in url or "worker.js" in url] == []
+def test_stop_during_the_download_blames_no_loop_and_a_double_click_runs_once(warm_page):
+    page, held = warm_page, []
+    page.context.route("**/files.json", lambda route: held.append(route))
+    output = attempt(page, "while False: pass")
+    expect(page.locator(".python-progress")).to_be_visible()
+    page.get_by_role("button", name="Stop").click()
+    expect(output).to_have_text("Stopped. Python was still loading, so your code has not run.")
+    page.context.unroute("**/files.json")
+    box(page).get_by_role("textbox").fill(FIRST.solution)
+    box(page).get_by_role("button", name="Run and check").dblclick()
+    expect(output).to_contain_text("Right.")
 
 
-def test_each_kind_of_attempt_gets_its_answer(page):
+@pytest.mark.parametrize(
+    ("code", "advice"),
+    [
+        ("np.ones(3).abs()", "Write np.abs(x), not x.abs()."),
+        ("weights = ...\nprint(weights * 2)", "Line 1 still has a blank."),
+        ("lib.Check((1, 2, 3))((1, 5, 3))", "Part 2 is wrong, and the rest is right."),
+        (FIRST.name, "Begin with the line from lib.exercises.chapter01 import"),
+    ],
+)
+def test_a_beginner_is_told_what_to_do(warm_page, code, advice):
+    expect(attempt(warm_page, code)).to_contain_text(advice)
+
+
+def test_an_exercise_draws_a_picture(warm_page):
+    output = attempt(warm_page, DRAWING)
+    expect(output.get_by_role("img", name="A bump: Height against <b>Time</b>")).to_be_visible()
+    expect(output.locator(".lib-plot .lib-layer")).to_have_count(2)
+    plot, curve = (output.locator(s).bounding_box() for s in (".lib-plot", ".lib-plot .lib-line"))
+    assert plot["height"] > 150 and 0.9 < curve["width"] / plot["width"] < 1
+    assert serious_findings(warm_page, ".exercise") == []
+
+
+def test_each_kind_of_attempt_gets_its_answer(warm_page):
+    page = warm_page
     expect(attempt(page, FIRST.starter)).to_contain_text("Not finished.")
     expect(attempt(page, "x = (1,\ny = 2")).to_contain_text("SyntaxError")
     expect(attempt(page, "\n1 / 0")).to_contain_text("Line 2: 1 / 0")
@@ -61,34 +101,52 @@ def test_each_kind_of_attempt_gets_its_answer(page):
     assert serious_findings(page, ".exercise") == []
 
 
-def test_an_endless_loop_ends_at_stop_or_when_another_exercise_runs(page):
+def test_an_endless_loop_ends_at_stop_or_when_another_exercise_runs(warm_page):
+    page = warm_page
     endless = attempt(page, "while True: print(1)")
     expect(page.locator(".python-progress")).to_have_count(0)
     page.get_by_role("button", name="Stop").click()
-    expect(endless).to_contain_text("Stopped.")
+    expect(endless).to_contain_text("Stopped. If your code never ends")
     attempt(page, "while True: pass")
-    expect(attempt(page, SECOND.solution, number=1)).to_contain_text("Right.")
-    expect(endless).to_contain_text("Stopped.")
+    expect(attempt(page, SECOND.solution, SECOND)).to_contain_text("Right.")
+    expect(endless).to_contain_text("Stopped, to run another exercise.")
     expect(page.get_by_role("button", name="Stop")).to_have_count(0)
 
 
 def test_code_survives_a_reload_a_second_tab_and_starting_again(page):
     other_tab = page.context.new_page()
     other_tab.goto(page.url)
-    editor = page.locator(".exercise textarea").first
+    editor = box(page).locator("textarea")
     editor.fill("mine = '</textarea>'")
-    expect(other_tab.locator(".exercise textarea").first).to_have_value("mine = '</textarea>'")
+    expect(box(other_tab).locator("textarea")).to_have_value("mine = '</textarea>'")
     page.reload()
     expect(editor).to_have_value("mine = '</textarea>'")
-    expect(page.locator(".exercise textarea").nth(1)).to_have_value(SECOND.starter)
+    expect(box(page, SECOND).locator("textarea")).to_have_value(SECOND.starter)
     page.get_by_role("button", name="Start again").click()
     expect(editor).to_have_value(FIRST.starter)
     page.get_by_role("button", name="Bring my code back").click()
     expect(editor).to_have_value("mine = '</textarea>'")
 
 
-def test_the_editor_indents_and_does_not_trap_the_keyboard(page):
-    editor = page.locator(".exercise textarea").first
+def test_starting_again_loses_no_draft_to_a_keystroke_a_reload_or_starting_again(page):
+    editor = box(page).locator("textarea")
+    again, back = (box(page).get_by_role("button", name=name) for name in ("again", "back"))
+    editor.fill("first = 1")
+    again.dblclick()
+    expect(editor).to_have_value(FIRST.starter)
+    editor.fill("second = 2")
+    again.click()
+    editor.press("Control+End")
+    editor.press("#")
+    page.reload()
+    for draft in "second = 2", "first = 1", f"{FIRST.starter}#", "second = 2":
+        back.click()
+        expect(editor).to_have_value(draft)
+
+
+def test_the_editor_indents_and_does_not_trap_the_keyboard(warm_page):
+    page = warm_page
+    editor = box(page).locator("textarea")
     editor.fill("")
     for keys in ["if a:", "\n", "b", "\n", "Shift+Tab", "c", "Home", "Tab"]:
         (editor.press if keys[0].isupper() else editor.press_sequentially)(keys)
@@ -97,13 +155,13 @@ def test_the_editor_indents_and_does_not_trap_the_keyboard(page):
     expect(editor).to_have_value("if a:\n    b\n    c")
     editor.press("Escape")
     editor.press("Tab")
-    expect(page.locator(".exercise-run").first).to_be_focused()
+    expect(box(page).locator(".exercise-run")).to_be_focused()
 
 
 def test_a_browser_that_forbids_storage_says_so(page):
     page.evaluate("() => { Storage.prototype.setItem = () => { throw new Error('full'); }; }")
-    page.locator(".exercise textarea").first.fill("mine = 1")
-    expect(page.locator(".exercise-status").first).to_contain_text("will not save your code")
+    box(page).locator("textarea").fill("mine = 1")
+    expect(box(page).locator(".exercise-status")).to_contain_text("will not save your code")
 
 
 @pytest.mark.parametrize("from_disk", [False, True])
@@ -129,18 +187,18 @@ def test_from_disk_an_exercise_shows_its_code_and_how_to_run_it(open_page, site)
 def test_an_exercise_is_solved_and_kept_in_other_browsers(other_browser, served_site):
     window = other_browser.goto(f"{served_site}/{CHAPTER}.html")
     fill = """code => {
-        const editor = document.querySelector(".exercise textarea");
+        const editor = document.querySelector("[data-checked] textarea");
         editor.value = code;
         editor.dispatchEvent(new Event("input"));
     }"""
     window.evaluate(fill, FIRST.solution)
-    window.find(".exercise textarea").send_keys("  # typed")
+    window.find("[data-checked] textarea").send_keys("  # typed")
     window.goto(f"{served_site}/{CHAPTER}.html")
-    editor = "document.querySelector('.exercise textarea')"
+    editor = "document.querySelector('[data-checked] textarea')"
     assert window.evaluate(f"{editor}.value") == f"{FIRST.solution}  # typed"
     assert window.evaluate(f"{editor}.scrollHeight - {editor}.clientHeight") <= 1
-    window.find(".exercise-run").click()
-    button = "document.querySelector('.exercise-run')"
-    output = "document.querySelector('.exercise-output').lastChild"
+    window.find("[data-checked] .exercise-run").click()
+    button = "document.querySelector('[data-checked] .exercise-run')"
+    output = "document.querySelector('[data-checked] .exercise-output').lastChild"
     assert window.evaluate(f"{button}.textContent === 'Stop' || {output} !== null"), "click missed"
     assert window.wait_for_function(f"{output}?.textContent").startswith("Right.")

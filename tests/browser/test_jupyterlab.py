@@ -18,6 +18,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from playwright.sync_api import expect
 
 import lib
+from course_book.exercises import read_exercises
 from lib.explorers.bands import SPANS
 
 CHAPTERS = sorted((Path(__file__).parents[2] / "notebooks").glob("*.ipynb"))
@@ -133,10 +134,12 @@ def test_the_band_widens_by_keyboard_and_the_kernel_sees_it(run_all):
     assert brightness(explorer, "color") > 200
 
 
-def test_a_quiz_gives_feedback_and_solutions_stay_folded(run_all):
+def test_a_quiz_gives_feedback_and_answers_and_solutions_stay_folded(run_all):
+    answer = '<details class="answer"><summary>Answer</summary>\n\nIt **widens**.\n\n</details>'
     choices = {"$5 or $6": "Too low.", "$7": "That is the mean."}
     page = run_all(
         f"import lib\nlib.quiz(lib.Question('From $1 to $2?', {choices}, answer='$7'))",
+        new_markdown_cell(answer),
         new_markdown_cell("### Exercise 1.1: Add"),
         new_markdown_cell("#### Solution", metadata={"jp-MarkdownHeadingCollapsed": True}),
         new_markdown_cell("The hidden reasoning."),
@@ -154,6 +157,24 @@ def test_a_quiz_gives_feedback_and_solutions_stay_folded(run_all):
     expect(quiz.locator(".lib-feedback:visible")).to_have_text("Right. That is the mean.")
     assert quiz.locator("mjx-container").count() == 0
 
+    shown = page.locator(".jp-RenderedMarkdown details")
+    shown.locator("strong").wait_for(state="attached")
+    expect(shown.locator("strong")).to_be_hidden()
+    shown.locator("summary").click()
+    expect(shown.locator("strong")).to_be_visible()
+
+
+def test_an_exercise_is_checked_and_draws_and_no_click_shows_its_answer(run_all):
+    exercise = next(e for e in read_exercises(CHAPTERS[0]) if e.checked)
+    drawing = "picture = lib.Sketch()\npicture.plot([1, 2], [3, 5])\ndisplay(picture)"
+    page = run_all("import numpy as np\nimport lib", exercise.starter, exercise.solution, drawing)
+    expect(page.locator(".lib-verdict strong")).to_have_text(["Not finished.", "Right."])
+    for cell in page.locator(".jp-Notebook .jp-InputArea").all():
+        cell.click()
+    assert "lib.Check" not in page.locator(".jp-Notebook").inner_text()
+    page.locator(".lib-sketch").last.scroll_into_view_if_needed()
+    assert page.locator(".lib-sketch .lib-plot .lib-line").last.bounding_box()["height"] > 150
+
 
 @pytest.mark.parametrize("chapter", CHAPTERS, ids=lambda path: path.stem)
 def test_no_chapter_ends_inside_a_solution(chapter):
@@ -161,15 +182,6 @@ def test_no_chapter_ends_inside_a_solution(chapter):
     cells = nbformat.read(chapter, as_version=4).cells
     text = "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
     assert re.findall(r"^#+ (.*)", text, re.MULTILINE)[-1] != "Solution"
-
-
-def test_an_answer_is_folded(run_all):
-    answer = '<details class="answer"><summary>Answer</summary>\n\nIt **widens**.\n\n</details>'
-    shown = run_all(new_markdown_cell(answer), "pass").locator(".jp-RenderedMarkdown")
-    shown.locator("strong").wait_for(state="attached")
-    expect(shown.locator("strong")).to_be_hidden()
-    shown.locator("summary").click()
-    expect(shown.locator("strong")).to_be_visible()
 
 
 def test_prices_are_not_typeset_as_maths(run_all):

@@ -9,14 +9,12 @@ from playwright.sync_api import expect
 
 FAILURE = """([name, keywords]) =>
     python.call(name, keywords).then(() => null, (error) => [error.name, error.message])"""
-ENDLESS = {"check": "", "code": "while True: pass"}
+ENDLESS = {"code": "while True: pass"}
 
 
 def test_it_is_the_real_lib_on_numpy(python_page):
     code = "import sys\nprint(sys.platform, lib.load_arrays('wages')['wage'].size)"
-    assert call(python_page, "page.exercise.run", check="", code=code) == {
-        "printed": "emscripten 3294\n"
-    }
+    assert call(python_page, "page.exercise.run", code=code) == {"printed": "emscripten 3294\n"}
 
 
 def test_arrays_come_back_as_lists_and_what_json_lacks_as_null(python_page):
@@ -43,7 +41,7 @@ book, file = openpyxl.Workbook(), io.BytesIO()
 book.active.append(["café", 1.5])
 book.save(file)
 list(openpyxl.load_workbook(file).active.values)"""
-    result = call(python_page, "page.exercise.run", check="", code=code)
+    result = call(python_page, "page.exercise.run", code=code)
     assert result == {"printed": "[('café', 1.5)]\n"}
 
 
@@ -130,5 +128,5 @@ def test_an_endless_loop_can_be_stopped_in_other_browsers(other_browser, bare_py
 
 def test_what_every_start_imports_is_already_compiled(python_page):
     code = "import json; [module.__file__[-4:] for module in (json, np, np.random)]"
-    result = call(python_page, "page.exercise.run", check="", code=code)
+    result = call(python_page, "page.exercise.run", code=code)
     assert result == {"printed": "['.pyc', '.pyc', '.pyc']\n"}

@@ -1,21 +1,9 @@
 """Check-yourself questions in a published page."""
 
-from pathlib import Path
-
 import pytest
 from playwright.sync_api import expect
 
 import lib
-
-CHAPTERS = sorted(path.stem for path in (Path(__file__).parents[2] / "notebooks").glob("*.ipynb"))
-
-# Pick each choice of each question, and report the feedback then on show.
-PICK_ALL = """questions => questions.map((question) =>
-    [...question.querySelectorAll("label")].map((label) => {
-        label.click();
-        const feedback = [...question.querySelectorAll(".lib-feedback")];
-        return feedback.filter((e) => e.checkVisibility()).map((e) => e.textContent);
-    }))"""
 
 
 @pytest.fixture
@@ -25,18 +13,6 @@ def two_quizzes(tmp_path):
     file = tmp_path / "quiz.html"
     file.write_text(f"<!doctype html><meta charset=utf-8>{html}{html}", "utf-8")
     return file
-
-
-@pytest.mark.parametrize("chapter", CHAPTERS)
-def test_every_choice_in_the_book_has_feedback_and_one_is_right(open_page, site, chapter):
-    page = open_page(site / "notebooks" / f"{chapter}.html")
-    questions = page.locator(".lib-quiz fieldset").evaluate_all(PICK_ALL)
-    assert len(questions) >= 3
-    for choices in questions:
-        assert all(len(shown) == 1 for shown in choices)
-        verdicts = [shown[0].split(". ", 1) for shown in choices]
-        assert [verdict for verdict, _ in verdicts].count("Right") == 1
-        assert all(reason for _, reason in verdicts)
 
 
 @pytest.mark.parametrize("scripts", [True, False])

@@ -17,7 +17,7 @@ def flatten(value):
 def install_workloads(page):
     source = Path(workloads.__file__).read_text("utf-8")
     code = f"import pathlib; pathlib.Path('workloads.py').write_text({source!r}, 'utf-8');"
-    assert "error" not in call(page, "page.exercise.run", check="", code=code)
+    assert "error" not in call(page, "page.exercise.run", code=code)
     return page
 
 
@@ -34,7 +34,7 @@ def assert_same(page, workload):
 
 def test_the_page_is_the_harder_place(python_page):
     code = "import importlib.util; np.array(1).dtype.name, importlib.util.find_spec('pandas')"
-    result = call(python_page, "page.exercise.run", check="", code=code)
+    result = call(python_page, "page.exercise.run", code=code)
     assert result == {"printed": "('int32', None)\n"}
 
 

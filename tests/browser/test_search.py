@@ -16,6 +16,39 @@ def search(open_page, site):
     return search_
 
 
+@pytest.fixture
+def results(shared_page, site):
+    """Type a query into a page that is already open, and get the links that it finds."""
+
+    def results_(query):
+        page = settle(shared_page(site / "search.html"))
+        page.locator("article input").fill(query)
+        return page.locator("#search-results a")
+
+    return results_
+
+
+@pytest.mark.parametrize(
+    ("typed", "written"),
+    [
+        ("neighborhood", "neighbourhood"),
+        ("nearest neighbors", "nearest neighbours"),
+        ("center", "centre"),
+        ("generalized", "generalised"),
+        ("heteroscedasticity", "heteroskedasticity"),
+        *((typed, "R²") for typed in ["R2", "R^2", "r-squared", "R squared"]),
+    ],
+)
+def test_any_usual_spelling_finds_the_same_passages(results, typed, written):
+    found = results(typed).all_inner_texts()
+    assert found and found == results(written).all_inner_texts()
+
+
+@pytest.mark.parametrize("query", ["exercise 5.2", "Exercise 2.4", "10.3", "exercise 1.1"])
+def test_an_exercise_is_found_by_its_number(results, query):
+    assert results(query).first.inner_text().startswith(f"Exercise {query.split()[-1]}:")
+
+
 @pytest.mark.parametrize(
     ("query", "first"),
     [
@@ -26,8 +59,8 @@ def search(open_page, site):
         ("lib.mse", "#lib.mse"),
     ],
 )
-def test_a_definition_comes_first(search, query, first):
-    link = search(query).locator("#search-results a").first
+def test_a_definition_comes_first(results, query, first):
+    link = results(query).first
     assert link.get_attribute("href").endswith(first)
 
 

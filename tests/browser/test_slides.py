@@ -3,7 +3,7 @@ import re
 from pathlib import Path
 
 import pytest
-from book_pages import CHAPTERS
+from book_pages import CHAPTERS, READING_ORDER
 from bs4 import BeautifulSoup
 from drawn import serious_findings, settle
 from playwright.sync_api import expect
@@ -27,9 +27,17 @@ def open_deck(open_page, site):
     return open_
 
 
+@pytest.fixture
+def bands_deck(shared_page, site):
+    return settle(shared_page(site / "slides" / f"{DECKS[2]}.html", **PROJECTOR))
+
+
 def test_the_index_lists_a_deck_for_each_chapter(open_deck):
     links = open_deck("index").locator("article ol a").all()
-    assert [link.get_attribute("href") for link in links] == [f"{deck}.html" for deck in DECKS]
+    decks = [Path(chapter).name for chapter in READING_ORDER]
+    assert [link.get_attribute("href") for link in links] == [f"{deck}.html" for deck in decks]
+    numbers = [link.evaluate("link => link.parentElement.value") for link in links]
+    assert numbers == [int(deck[:2]) for deck in decks]
 
 
 @pytest.mark.parametrize("deck", DECKS)
@@ -84,13 +92,24 @@ def go_to(page, holding):
 
 
 @pytest.mark.parametrize("control", ["[type=range]", ".lib-buttons input", ".lib-quiz input"])
-def test_after_a_click_on_a_control_the_keys_still_turn_the_slides(open_deck, control):
-    page = open_deck(DECKS[2])
+def test_after_a_click_on_a_control_the_keys_still_turn_the_slides(bands_deck, control):
+    page = bands_deck
     for key, step in ("ArrowRight", 1), ("Space", 1), ("ArrowLeft", -1):
         number, element = go_to(page, control)
         element.click()
         page.keyboard.press(key)
         expect(page).to_have_url(re.compile(f"#{number + step}$"))
+
+
+def test_after_a_choice_of_data_up_and_down_move_the_slider_and_keep_the_choice(bands_deck):
+    _, slider = go_to(bands_deck, ".lib-explorer:has([type=radio]) [type=range]")
+    slider.fill("5")
+    choice = bands_deck.locator(".current").get_by_label("Motorcycle", exact=True)
+    choice.click()
+    for key, position in ("ArrowDown", "4"), ("ArrowUp", "5"):
+        bands_deck.keyboard.press(key)
+        expect(slider).to_have_value(position)
+        expect(choice).to_be_checked()
 
 
 def test_a_slider_can_be_worked_with_the_keyboard_alone(open_deck):
@@ -115,8 +134,8 @@ def test_a_caption_does_not_answer_the_question_above_it(open_deck):
     expect(page.locator(".current .finding")).to_be_visible()
 
 
-def test_a_deck_prints_one_slide_to_a_sheet(open_deck):
-    page = open_deck(DECKS[2])
+def test_a_deck_prints_one_slide_to_a_sheet(bands_deck):
+    page = bands_deck
     sheets = PdfReader(io.BytesIO(page.pdf(prefer_css_page_size=True))).pages
     assert len(sheets) == page.locator(".slide").count()
     assert all(sheet.extract_text().strip() for sheet in sheets)

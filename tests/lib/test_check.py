@@ -1,11 +1,15 @@
 """`lib.Check` says what a teacher would about each kind of attempt."""
 
+import math
+import statistics
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import lib
+from lib.explorers.advice import blank_lines
 
 CENTRE = lib.Check(
     lambda y: y - y.mean(),
@@ -110,3 +114,50 @@ def test_the_arrays_are_the_data_set(name):
     assert list(arrays) == list(table)
     for column, values in arrays.items():
         assert values.tolist() == table[column].tolist()
+
+
+@pytest.mark.parametrize(
+    ("attempt", "words"),
+    [
+        (lambda y: y.abs(), "Write np.abs(x)"),
+        (lambda y: y.tolist().mean(), "Write np.mean(x)"),
+        (lambda y: y.values, "leave out .values"),
+        (lambda y: sqrt(y), "write np.sqrt"),  # noqa: F821
+        (lambda y: y ^ 2, "x**2"),
+        (lambda y: 0 < y < 3, "(a < x) & (x < b)"),
+        (lambda y: y > 0 & y < 3, "comparison in brackets"),
+        (lambda y: y - y[1:], "differ in length"),
+        (lambda y: math.sqrt(y), "np.sqrt for math.sqrt"),
+        (lambda y: y[len(y) / 2], "whole number"),
+        (lambda y: y[len(y)], "start at 0"),
+        (lambda y: y(0), "Pick rows with"),
+        (lambda y: y - y.mean, "named but not called"),
+        (lambda y: y.sort()[0], "x.sort()"),
+        (lambda y: list(y) - 1, "np.array"),
+    ],
+)
+def test_a_beginners_error_comes_with_its_remedy(attempt, words):
+    assert words in repr(CENTRE(attempt))
+
+
+@pytest.mark.parametrize(
+    ("attempt", "words"),
+    [
+        ((1, -2, 3), "Part 2 is wrong, and the rest is right. The sign"),
+        ((0, 2, [3, 3]), "Parts 1 and 3 are wrong"),
+        ((3, 2, 1), "reverse order"),
+        ((1, 2), "should have 3 parts"),
+    ],
+)
+def test_the_wrong_part_of_a_tuple_is_named(attempt, words):
+    assert words in repr(lib.Check((1, 2, 3))(attempt))
+
+
+def test_another_reading_is_right_but_a_mixture_of_two_is_not():
+    check = lib.Check(np.std, also=[statistics.stdev], cases=[([1, 2, 6],), ([1, 5],)])
+    assert check(statistics.pstdev).passed and check(lambda y: np.std(y, ddof=1)).passed
+    assert not check(lambda y: np.std(y, ddof=len(y) - 2)).passed
+
+
+def test_a_blank_is_told_from_numpys_dots():
+    assert blank_lines("a = y[..., 0]\nb = '...'\nc = y[...]\nd = f(1, ...)") == [3, 4]

@@ -16,13 +16,15 @@ FIXED = """
     README.md CHANGELOG.md LICENSE LICENSE-TEXT.md .gitignore run.py pyproject.toml
     requirements.in requirements.txt requirements-dev.in requirements-dev.txt _config.yml _toc.yml
     binder/postBuild binder/runtime.txt notebooks/.ruff.toml book/_static/**/*
-    .python-version .npmrc package.json package-lock.json
+    .python-version .npmrc .oxlintrc.json package.json package-lock.json
     book/python/requirements.* book/python/precompile.mjs book/python/precompile.py
     lib/py.typed lib/plots/course.mplstyle lib/data/README.md coursework/grade/marking/mark.html
 """
 PACKAGES = ["lib", "coursework", "book/_ext/course_book", "book/python/page"]
 IN_A_PACKAGE = "*.py *.pyi *.css *.js static/*.css static/*.js templates/*.html templates/*.css"
 IN_A_PACKAGE += " templates/*.xml"
+# A README's lines of commands that run what the zip leaves out.
+NEEDS_THE_REPOSITORY = rb"(?m)^(python3? run\.py (test|bench)|pytest|\.ci/run)\b.*\n"
 # Each of these goes in only if certain files that are already in name it, in a certain form.
 NAMED = {
     "docs/*.*": ("README.md docs/*.md", "{0.name})"),
@@ -56,6 +58,8 @@ def _named_by(files: set[Path], root: Path) -> Iterator[Path]:
 
 def _content(file: Path) -> bytes:
     """A notebook goes without its outputs, which may come from a run on other data."""
+    if file.name == "README.md":
+        return re.sub(NEEDS_THE_REPOSITORY, b"", file.read_bytes())
     if file.suffix != ".ipynb":
         return file.read_bytes()
     notebook = nbformat.read(file, as_version=4)

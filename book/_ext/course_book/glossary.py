@@ -10,6 +10,9 @@ from docutils.nodes import make_id
 from course_book.pages import GLOSSARY, Page
 from course_book.quoting import words
 
+# These words have other senses, as in a tied score, degrees Fahrenheit or a figure's left panel.
+EVERYDAY = "control degree fold kernel leaf node panel penalty power split target ties trend"
+
 
 @dataclass(frozen=True)
 class Entry:
@@ -27,6 +30,11 @@ class Entry:
         stems = [re.sub("(?<=[^aisu])s$", "", re.escape(word)) for word in name.split()]
         pattern = r"\s+".join(f"{stem}(?:e?s)?" for stem in stems)
         return pattern if name[:2].isupper() else f"(?i:{pattern})"
+
+    def is_meant_in(self, page: Page) -> bool:
+        """An everyday word is taken for the term only in the chapters that its entry cites."""
+        cited = self.definition.select(f"a[href*='{page.name}.html']")
+        return bool(cited) or self.term.text.strip().lower() not in EVERYDAY.split()
 
     @property
     def meaning(self) -> str:

@@ -2,12 +2,12 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 
 from bs4.element import NavigableString, Tag
 
-from course_book import glossary
+from course_book import glossary, members
 from course_book.pages import GLOSSARY, REFERENCE, Page
 
 Uses = dict[str, list[tuple[Page, Tag]]]  # For an entry's anchor, its first link in each chapter.
@@ -37,13 +37,13 @@ def link_terms(pages: Mapping[str, Page]) -> None:
 
 
 def link_calls(pages: Mapping[str, Page]) -> None:
-    """Link each `lib.name`, in code or in a sentence, to the reference."""
+    """Link each `lib.name` and each method, in code or in a sentence, to the reference."""
     if REFERENCE not in pages:
         return
     signatures = {str(dt["id"]): dt for dt in pages[REFERENCE].article.select("dt.sig[id]")}
     uses: Uses = defaultdict(list)
     for page in (page for page in pages.values() if page.name != REFERENCE):
-        for number, (name, element) in enumerate(_calls(page), start=1):
+        for number, (name, element) in enumerate(_calls(page, signatures), start=1):
             if name in signatures and not element.css.closest(NO_CALLS):
                 href = f"{page.path_to(REFERENCE)}.html#{name}"
                 link = element.wrap(page.new("a", class_="call", id=f"call-{number}", href=href))
@@ -73,7 +73,8 @@ def link_built_files(page: Page) -> None:
 
 def _link_terms_in(page: Page, entries: list[glossary.Entry]) -> dict[str, list[Tag]]:
     """Link each term's first use and, if that comes later, its definition in bold."""
-    any_term = "|".join(f"({entry.pattern})" for entry in entries)
+    entries = [entry for entry in entries if entry.is_meant_in(page)]
+    any_term = "|".join(f"({entry.pattern})" for entry in entries) or "(?!)"
     pattern = re.compile(rf"(?<![\w-])(?:{any_term})(?![\w-])")
     links: dict[str, list[Tag]] = defaultdict(list)
     defined = set()
@@ -105,13 +106,36 @@ def _prose(page: Page) -> list[NavigableString]:
     return [text for text in plain if text.parent and not text.parent.css.closest(NO_TERMS)]
 
 
-def _calls(page: Page) -> Iterator[tuple[str, Tag]]:
-    for element in page.article.select("code.literal, pre .n"):
-        if element.name == "code":
-            if named := re.match(r"lib\.\w+", element.text):
-                yield named[0], element
-        elif [part.text for part in element.find_previous_siblings(limit=2)] == [".", "lib"]:
-            yield f"lib.{element.text}", element
+def _calls(page: Page, entries: Collection[str]) -> Iterator[tuple[str, Tag]]:
+    """Each element that names something in `lib`, with the entry that it would have."""
+    variables: members.Variables = {}
+    blocks = page.article.select("code.literal, pre:not(.cell_output *)")
+    for block in blocks:  # A sentence may name a variable just before the code makes it.
+        members.entries_in(block.text, variables, entries)
+    for block in blocks:
+        found = members.entries_in(block.text, variables, entries)
+        if block.name == "pre":
+            yield from _names_in(block, found)
+        elif named := re.match(r"lib\.\w+", block.text):
+            yield named[0], block
+        elif found:
+            yield found[max(found)], block
+        elif bare := re.fullmatch(r"\.(\w+).*|(\w+)\(\)", block.text):
+            owners = [e for e in entries if e.split(".")[2:] == [bare[1] or bare[2]]]
+            if len(owners) == 1:
+                yield owners[0], block
+
+
+def _names_in(listing: Tag, found: Mapping[tuple[int, int], str]) -> Iterator[tuple[str, Tag]]:
+    code = ""
+    for text in list(listing.find_all(string=True)):
+        code += text
+        if text.parent and "n" in text.parent.get_attribute_list("class"):
+            lines = code.encode().split(b"\n")  # Python counts columns in bytes.
+            if re.search(r"\blib\.\w+$", lines[-1].decode()):
+                yield f"lib.{text}", text.parent
+            elif entry := found.get((len(lines), len(lines[-1]))):
+                yield entry, text.parent
 
 
 def _list_uses(page: Page, description: Tag, uses: list[tuple[Page, Tag]]) -> None:

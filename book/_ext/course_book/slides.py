@@ -112,7 +112,7 @@ def render_code(cell: NotebookNode) -> str:
 
 def collect_decks(app: Sphinx) -> Iterator[tuple[str, dict[str, Any], str]]:
     decks = []
-    for chapter in sorted(app.env.found_docs):
+    for chapter in app.env.collect_relations():  # in the order of the contents
         if Path(app.env.doc2path(chapter)).suffix == ".ipynb":
             executed = Path(app.outdir).parent / "jupyter_execute" / f"{chapter}.ipynb"
             if slides := split_into_slides(nbformat.read(executed, as_version=4).cells):

@@ -11,6 +11,17 @@
   /** Type as the reader would, so that Undo still works. */
   const type = (text) => document.execCommand(text ? "insertText" : "delete", false, text);
 
+  /** The second click of a double click would undo the first. */
+  const onClick = (button, act) => button.addEventListener("click", ({ detail }) => detail === 2 || act());
+
+  /** End the run, and leave it the reason. Only code that had started can be to blame. */
+  function stop(reason) {
+    const loading = running.exercise.querySelector(".python-progress");
+    const loops = /\bwhile\b/.test(running.code) ? " If your code never ends, look at the condition of its loop." : "";
+    running.stopped = loading ? `${reason} Python was still loading, so your code has not run.` : reason + loops;
+    python.stop();
+  }
+
   function indentLines(editor, outwards) {
     const { value, selectionStart: start, selectionEnd: end } = editor;
     if (start === end && !outwards) return type(INDENT);
@@ -49,47 +60,61 @@
 
   function enliven(exercise) {
     const { name, starter } = exercise.dataset;
+    const checked = "checked" in exercise.dataset;
+    const runLabel = checked ? "Run and check" : "Run";
+    const opening = starter.match(/^from lib\.exercises.*/m)?.[0] ?? "";
     exercise.classList.add("tex2jax_ignore", "mathjax_ignore");
     exercise.innerHTML = `
       <div class="exercise-code">
         <textarea spellcheck="false" autocapitalize="off" autocorrect="off" autocomplete="off"></textarea>
       </div>
       <div class="exercise-bar">
-        <button type="button" class="python-button exercise-run">Run and check</button>
-        <button type="button" class="python-button exercise-reset"></button>
+        <button type="button" class="python-button exercise-run">${runLabel}</button>
+        <button type="button" class="python-button exercise-reset">Start again</button>
+        <button type="button" class="python-button exercise-back">Bring my code back</button>
         <span class="exercise-keys">Shift+Enter runs. Esc, then Tab, moves on.</span>
       </div>
       <div class="exercise-status" role="status"></div>
       <div class="exercise-output" aria-live="polite"></div>`;
-    const [editor, runButton, resetButton, status, output] = [
-      "textarea", ".exercise-run", ".exercise-reset", ".exercise-status", ".exercise-output",
+    const [editor, runButton, resetButton, backButton, status, output] = [
+      "textarea", ".exercise-run", ".exercise-reset", ".exercise-back", ".exercise-status", ".exercise-output",
     ].map((selector) => exercise.querySelector(selector));
     const heading = exercise.closest("section").firstElementChild.textContent.replace(/#$/, "");
     editor.setAttribute("aria-label", `Your code for ${heading}`);
 
     const saved = new Saved(name);
-    let cleared = null; // The reader's code before "Start again", until they type.
+    const shelf = new Saved(`${name} drafts`);
+    let drafts = []; // All that "Start again" has cleared away, the newest last.
 
     function show(code) {
       if (editor.value !== code) editor.value = code;
       editor.parentElement.dataset.code = code; // A hidden copy gives the editor its height.
-      resetButton.textContent = cleared === null ? "Start again" : "Bring my code back";
-      resetButton.hidden = cleared === null && code === starter;
+      resetButton.hidden = code === starter;
+      backButton.hidden = !drafts.length;
     }
 
     function edit(code) {
       show(code);
       output.classList.add("exercise-stale");
-      if (!saved.write(code === starter ? null : code)) {
+      // The drafts go first: if there is no room for them, the code saved before must stay.
+      if (!shelf.write(drafts.length ? JSON.stringify(drafts) : null) || !saved.write(code === starter ? null : code)) {
         status.textContent = "This browser will not save your code, so a reload would lose it.";
       }
     }
 
+    /** Put other code in the editor, and keep these drafts. */
+    function swap(code, kept) {
+      drafts = [...new Set(kept)].filter((draft) => draft !== starter && draft !== code);
+      edit(code);
+      if (!backButton.hidden) backButton.focus();
+      else resetButton.focus();
+    }
+
     async function run() {
-      if (running) python.stop();
-      const turn = (running = { exercise });
-      await null; // Let the run that was stopped tidy up first.
+      if (running) stop("Stopped, to run another exercise.");
       const code = editor.value;
+      const turn = (running = { exercise, code });
+      await null; // Let the run that was stopped tidy up first.
       runButton.textContent = "Stop";
       output.replaceChildren();
       python.status = status;
@@ -97,36 +122,38 @@
       try {
         result = await python.call("page.exercise.run", { code });
       } catch (error) {
-        const stopped = "Stopped. If your code never ends, look at the condition of its loop.";
-        result = { note: error.name === "AbortError" ? stopped : error.message };
+        result = { note: turn.stopped ?? error.message };
       }
       if (running === turn) running = null;
       if (running?.exercise === exercise) return;
-      runButton.textContent = "Run and check";
+      runButton.textContent = runLabel;
       output.classList.toggle("exercise-stale", editor.value !== code);
-      if (result.printed) output.append(Object.assign(element("pre", "", result.printed), { tabIndex: 0 }));
-      for (const picture of result.pictures ?? []) output.insertAdjacentHTML("beforeend", picture);
-      if (result.error) output.append(element("pre", "exercise-error", result.error));
-      if (result.note) output.append(element("p", "", result.note));
-      if (result.verdict) output.insertAdjacentHTML("beforeend", result.verdict); // lib escapes it.
-      if (!result.error && !result.note && !result.verdict) {
-        output.append(element("p", "", `To check your work, end with the line ${name}`));
-      }
+      report(result, code);
     }
 
-    runButton.addEventListener("click", () => (running?.exercise === exercise ? python.stop() : run()));
-    resetButton.addEventListener("click", () => {
-      const code = cleared ?? starter;
-      cleared = cleared === null ? editor.value : null;
-      edit(code);
-    });
-    editor.addEventListener("input", () => {
-      cleared = null;
-      edit(editor.value);
-    });
+    function report({ printed, pictures = [], error, note, verdict }, code) {
+      const say = (words) => output.append(element("p", "", words));
+      if (printed) output.append(Object.assign(element("pre", "", printed), { tabIndex: 0 }));
+      output.insertAdjacentHTML("beforeend", pictures.join("") + (verdict ?? "")); // lib escapes them.
+      if (error) output.append(element("pre", "exercise-error", error));
+      if (note) say(note);
+      else if (error?.includes("name 'check_") && !code.includes(opening)) say(`Begin with the line ${opening}`);
+      else if (checked && !error && !verdict) say(`To check your work, end with the line ${name}`);
+      else if (!output.hasChildNodes()) say("Your code ran. To see a result, use print(...) or display(picture).");
+    }
+
+    onClick(runButton, () => (running?.exercise === exercise ? stop("Stopped.") : run()));
+    onClick(resetButton, () => swap(starter, [...drafts, editor.value]));
+    // The present code joins the back of the queue, so that more clicks go round every draft.
+    onClick(backButton, () => swap(drafts.at(-1), [editor.value, ...drafts]));
+    editor.addEventListener("input", () => edit(editor.value));
     addKeys(editor, run);
-    const restore = () => show(saved.read() ?? starter);
+    const restore = () => {
+      drafts = JSON.parse(shelf.read() ?? "[]");
+      show(saved.read() ?? starter);
+    };
     saved.watch(restore);
+    shelf.watch(restore);
     restore();
     exercise.parentElement.classList.add("exercise-live");
   }

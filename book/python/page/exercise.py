@@ -28,7 +28,7 @@ class Printed(io.StringIO):
         return len(text)
 
 
-def run(code: str, check: str = "") -> dict[str, Any]:
+def run(code: str) -> dict[str, Any]:
     """What the code printed and drew, and then its verdict or its error."""
     printed = Printed()
     outcome: dict[str, Any] = {}

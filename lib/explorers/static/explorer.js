@@ -63,6 +63,14 @@ function ignoreScrolling(slider) {
   });
 }
 
+/** A browser scrolls only to the control that Tab reaches. Show what it moves too, as far as fits. */
+function showPicture({ key, altKey, metaKey, target, currentTarget: root }) {
+  if (key !== "Tab" || altKey || metaKey) return;
+  for (const part of [root, root.querySelector(".lib-main:not([hidden])"), target]) {
+    part?.scrollIntoView({ block: "nearest", behavior: "instant" });
+  }
+}
+
 /** In a published page: connect each explorer to its native inputs. */
 function connectPage() {
   for (const root of document.querySelectorAll(".lib-explorer:not(.lib-live):has(form)")) {
@@ -84,6 +92,7 @@ function connectPage() {
     for (const input of form.querySelectorAll("input")) input.disabled = false;
     form.querySelectorAll("[type=range]").forEach(ignoreScrolling);
     form.addEventListener("input", update);
+    root.addEventListener("keyup", showPicture);
     update();
   }
 }
@@ -104,6 +113,7 @@ function render({ model, el }) {
   const nameSliders = () => {
     const box = el.closest(".lib-widget");
     box?.addEventListener("keydown", keepArrowKeys);
+    box?.addEventListener("keyup", showPicture);
     payload.controls.forEach(({ label, texts }, i) => {
       const handle = box?.children[i].querySelector("[role=slider]");
       handle?.setAttribute("aria-label", label);
