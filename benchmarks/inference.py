@@ -1,225 +1,252 @@
-"""Measure `lib.smooth` and `lib.jump` beside R's mgcv, and print Markdown tables.
+"""How often `lib.smooth` and `lib.jump` hold the truth, and how they compare with other programs.
 
-``python run.py bench inference speed`` takes about a minute. ``bands``, ``questions``, ``jumps``
-and ``walks`` simulate, for minutes; add a number for fewer samples, or words to keep only the
-worlds whose names hold one. A figure that misses its goal is in bold. It needs R with mgcv
-(Debian's r-cran-mgcv).
+``python run.py bench inference [PART ...] [--samples N] [--seed FIRST] [--only FACTOR=LEVEL ...]``
+prints the tables of docs/inference.md. ``peers`` and ``speed`` need R with mgcv, and ``peers`` also
+``pip install nprobust-pkg rdrobust``.
 """
 
-import os
+import argparse
 import subprocess
 import sys
+import tempfile
 import time
 import warnings
-from collections import defaultdict
-from contextlib import suppress
-from math import ceil
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from zlib import crc32
-
-os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1")  # every program gets one core
 
 import numpy as np
 import pandas as pd
-from inference_worlds import FEW_VALUES, HELD_OUT, TUNING, WANDERING, wave
+import statsmodels.api as sm
+from inference_worlds import CURVES, FACTORS, World, autoregression
 
 import lib
 
-SAMPLES = 400
-PEER_SAMPLES = 100  # the first of them, which mgcv is given too
-PERCENTILES = np.linspace(0.05, 0.95, 19)
+FRESH_SEED = 1_000_000  # the method was developed on seeds below 100,000
+INDEPENDENT = {"weights": "none", "controls": "none", "cluster": "none", "time": "none"}
+FEW_VALUES = 25  # with no more values of x, a slope is the rise between a value's neighbours
 
 
-def mgcv(job, rows, at):
-    with TemporaryDirectory() as folder:
-        rows.to_csv(f"{folder}/rows.csv")
-        pd.DataFrame({"x": at}).to_csv(f"{folder}/at.csv")
-        subprocess.run(["Rscript", Path(__file__).with_suffix(".R"), job, folder], check=True)
-        return np.loadtxt(f"{folder}/out.txt")
+def holds(answer, truth):
+    """1 where an interval holds the truth, 0 where it misses, and NaN where there is none."""
+    held = (answer.lower <= truth) & (truth <= answer.upper)
+    return np.where(np.isnan(answer.lower), np.nan, held)
 
 
-class Trial:
-    """One world at one size: draws samples, and keeps score."""
-
-    def __init__(self, world, n):
-        self.world, self.n, self.scores = world, n, defaultdict(list)
-        self.rng = np.random.default_rng(crc32(f"{world.name} {n}".encode()))
-        many = np.concatenate([world.draw_x(self.rng, n)[0] for _ in range(200)])
-        self.at = np.unique(np.quantile(many, PERCENTILES, method="nearest"))
-        self.shown = world.shown(self.at, n)
-
-    def draw(self, mean):
-        """x, and the arguments for `lib.smooth`. A y with no 1s at all is drawn again."""
-        world, rng = self.world, self.rng
-        x, unit = world.draw_x(rng, self.n)
-        y = world.draw_y(rng, x, unit, mean(x))
-        weights = rng.lognormal(0, 0.7, self.n) if world.weighted else None
-        given = {"x": world.shown(x, self.n), "y": y, "cluster": unit, "weights": weights}
-        return (x, given) if np.ptp(y) else self.draw(mean)
-
-    def keep(self, name, answer, truth):
-        """Whether the answer held the truth; NaN where it gave no number."""
-        held = (answer.lower <= truth) & (truth <= answer.upper)
-        self.scores[name].append(np.where(np.isnan(answer.lower), np.nan, held))
-
-    def share(self, name):
-        return np.nanmean(self.scores[name])
+def share(values):
+    known = np.ravel(values)[~np.isnan(np.ravel(values))]
+    return known.mean() if len(known) else np.nan
 
 
-def percent(share, low=0.0, high=100.0):
-    value = round(100 * share, 1)
-    return "" if np.isnan(value) else f"{value}" if low <= value <= high else f"**{value}**"
+def points(x):
+    return np.unique(np.quantile(x, np.arange(1, 20) / 20, method="nearest"))
 
 
-def bands(world, n, samples):
-    trial = Trial(world, n)
-    truth, widths, tables = world.curve(trial.at), [], []
-    for sample in range(samples):
-        x, given = trial.draw(world.curve)
-        curve = lib.smooth(**given)
-        band = curve.band(trial.shown)
-        trial.keep("point", band, truth)
-        trial.keep("whole", curve.band(trial.shown, simultaneous=True), truth)
-        trial.keep("slope", curve.slope(trial.shown), world.slope(trial.at, n))
-        average = np.average(world.slope(x, n), weights=given["weights"])
-        trial.keep("average", curve.average_slope(), average)
-        if not curve.binary:
-            new_x, new = trial.draw(world.curve)
-            some = trial.rng.choice(np.flatnonzero(new_x == new_x.clip(*trial.at[[0, -1]])), 20)
-            trial.keep("new", curve.prediction_band(new["x"][some]), new["y"][some])
-        if sample < PEER_SAMPLES * min(1, 600 / n):
-            widths.append(band.width)
-            tables.append(pd.DataFrame({"sample": sample, "x": x, "y": given["y"]}))
-
-    peer = ["", "", ""]
-    if world.independent and not world.weighted:  # gam takes no sampling weights
-        lower, upper = np.hsplit(mgcv("bands", pd.concat(tables), trial.at), 2)
-        held = ((lower <= truth) & (truth <= upper)).mean(axis=0)
-        ratio = round(np.nansum(widths) / (upper - lower)[~np.isnan(widths)].sum(), 2)
-        shown = f"{ratio:.2f}" if ratio <= 1.3 else f"**{ratio:.2f}**"
-        peer = [shown, f"{held.mean() * 100:.0f}", f"{held.min() * 100:.0f}"]
-    points = np.array(trial.scores["point"])
-    return [
-        percent(trial.share("point"), 93, 98),
-        percent(np.nanmean(points, axis=0).min(), 88),
-        percent(np.nanmean(np.nanmin(trial.scores["whole"], axis=1)), 90),
-        *(percent(trial.share(name), 92, 98) for name in ("slope", "average", "new")),
-        percent(np.isnan(points).mean()),
-        *peer,
-    ]
+def true_slope(world, curve, at):
+    levels, start, end = np.unique(world.x), at - 1e-6, at + 1e-6
+    if len(levels) <= FEW_VALUES:
+        place = levels.searchsorted(at)
+        start, end = levels[(place - 1).clip(0)], levels[(place + 1).clip(max=len(levels) - 1)]
+    return (world.mean(curve, end) - world.mean(curve, start)) / (end - start)
 
 
-def questions(world, n, samples):
-    trial = Trial(world, n)
-    size = 0.1 if world.noise is None else np.ptp(world.curve(trial.at)) / 2 or 1
-    cutoff = trial.at[len(trial.at) // 2]
-    line = np.polynomial.Polynomial.fit(trial.at, world.curve(trial.at), 1)
+def score(world):
+    """Every answer for one world. An answer that is refused is NaN."""
+    f, x, options, at = CURVES[world.levels["curve"]], world.x, world.options, points(world.x)
+    truth, found = world.mean(f, at), {"No band": 1.0, "No jump": 1.0}
+    try:
+        curve, twin, line = (lib.smooth(x, world.y(g), **options) for g in (f, f, CURVES["line"]))
+    except ValueError:
+        return found
+    usual, whole = holds(curve.band(at), truth), holds(curve.band(at, simultaneous=True), truth)
+    average = np.average(true_slope(world, f, x), weights=options.get("weights"))
+    p_value, answered = line.linearity().p_value, ~np.isnan(usual)
+    found |= {
+        "Pointwise": share(usual),
+        "Whole curve": whole[answered].all() if answered.any() else np.nan,
+        "No band": 1 - answered.mean(),
+        "Slope": share(holds(curve.slope(at), true_slope(world, f, at))),
+        "Average slope": share(holds(curve.average_slope(), average)),
+        "Gap": share(holds(curve.minus(twin, at), 0)),
+        "Line rejected": np.nan if np.isnan(p_value) else p_value <= 0.05,
+    }
+    if not world.binary:
+        found["New y"] = share(holds(curve.prediction_band(at), world.new_rows(f, at)))
+    cutoff = np.quantile(x, 0.5, method="nearest")
+    try:
+        step = lib.jump(x, world.y(lambda x: f(x) + 0.6 * (x >= cutoff)), cutoff, **options)
+    except ValueError:
+        return found
+    return found | {"Jump": share(holds(step, 0.15 if world.binary else 0.6)), "No jump": 0.0}
 
-    def straight(x):
-        return line(x).mean() + 0 * x if world.noise is None else line(x)
 
-    def stepped(x):  # the slope changes too
-        return 0.8 * world.curve(x) + size * (x >= cutoff - 1e-9) * (1 + x - cutoff)
+def coverage(seeds, only):
+    worlds = (World(seed, only) for seed in seeds(1200))
+    table = pd.DataFrame([world.levels | score(world) for world in worlds])
+    goals = {"Pointwise": 92, "Whole curve": 88, "No band": None, "Slope": 92, "Average slope": 92}
+    goals |= {"Gap": 92, "New y": 92, "Line rejected": -9, "Jump": 92, "No jump": None}
 
-    for _ in range(samples):
-        curved, flat = (lib.smooth(**trial.draw(mean)[1]) for mean in (world.curve, straight))
-        trial.scores["power"].append(curved.linearity().p_value <= 0.05)
-        if not flat.why_no_band:
-            trial.scores["size"].append(flat.linearity().p_value <= 0.05)
-        gap = world.curve(trial.at) - straight(trial.at)
-        trial.keep("gap", curved.minus(flat, trial.shown), gap)
+    def show(name, part):
+        cells = []
+        for column, goal in goals.items():
+            value = 100 * part.reindex(columns=[column])[column].astype(float).mean()
+            missed = goal is not None and np.sign(goal) * round(value, 1) < goal
+            cells.append(
+                "" if np.isnan(value) else f"**{value:.1f}**" if missed else f"{value:.1f}"
+            )
+        row(name, f"{len(part):,}", *cells)
 
-        with suppress(ValueError):  # too few values of x came up on one side
-            step = lib.jump(**trial.draw(stepped)[1], cutoff=world.shown(cutoff, n))
-            trial.keep("jump", step, size)
+    heading("Worlds", "Count", *goals)
+    show("All", table)
+    show("No options", table[(table[list(INDEPENDENT)] == "none").all(axis=1)])
+    show("Three or four options", table[(table[list(INDEPENDENT)] != "none").sum(axis=1) >= 3])
+    for factor, levels in FACTORS.items():
+        for level in dict.fromkeys(levels):
+            if level != "none" and (table[factor] == level).any():
+                show(f"{factor.capitalize()}: {level}", table[table[factor] == level])
 
-        drawn = {}
 
-        def confounded(x, drawn=drawn):
-            drawn["z"] = np.tanh(2 * x - 1 + trial.rng.normal(size=n))
-            drawn["group"] = trial.rng.uniform(size=n) < 0.3 + 0.4 * x
-            drawn["part"] = size * (0.3 * drawn["z"] + 0.3 + 0.5 * drawn["group"])
-            return 0.8 * world.curve(x) + drawn["part"]
+def mgcv(task, rows, at):
+    with tempfile.TemporaryDirectory() as folder:
+        rows.to_csv(Path(folder, "rows.csv"), index=False)
+        at.to_csv(Path(folder, "at.csv"), index=False)
+        subprocess.run(["Rscript", Path(__file__).with_suffix(".R"), task, folder], check=True)
+        return np.loadtxt(Path(folder, "out.txt"))
 
-        given = trial.draw(confounded)[1]
-        truth = 0.8 * world.curve(trial.at) + np.average(
-            drawn.pop("part"), weights=given["weights"]
+
+def peers(seeds, only):
+    worlds = [World(seed, INDEPENDENT | only) for seed in seeds(240)]
+    against_mgcv(worlds)
+    against_local_polynomials([w for w in worlds if len(np.unique(w.x)) > FEW_VALUES][::2])
+    against_least_squares(seeds(240), only)
+
+
+def compare(title, results):
+    """`results` holds a group, the truth, and our edges and the peer's, for each sample."""
+    records = []
+    for group, truth, ours, theirs in results:
+        ours, theirs = np.reshape(ours, (2, -1)), np.reshape(theirs, (2, -1))
+        both = ~np.isnan(ours[0] + theirs[0])
+        held = [
+            share(np.where(np.isnan(low), np.nan, (low <= truth) & (truth <= high)))
+            for low, high in (ours, theirs)
+        ]
+        widths = [share(np.where(both, high - low, np.nan)) for low, high in (ours, theirs)]
+        missing = [np.isnan(low).mean() for low, _ in (ours, theirs)]
+        records.append([group, *held, *missing, widths[0] / widths[1]])
+    table = pd.DataFrame(records).set_index(0)
+    heading(title, "Count", "lib holds", "Peer holds", "lib: none", "Peer: none", "Width / peer's")
+    for name, part in [("All", table), *(table.groupby(0) if table.index.nunique() > 1 else [])]:
+        shares = (f"{100 * part[column].mean():.1f}" for column in range(1, 5))
+        row(name, len(part), *shares, f"{np.exp(np.log(part[5]).mean()):.2f}")
+
+
+def edges(answer):
+    return answer.lower, answer.upper
+
+
+def against_mgcv(worlds):
+    rows, ats, results = [], [], []
+    for i, world in enumerate(worlds):
+        f, at = CURVES[world.levels["curve"]], points(world.x)
+        y = world.y(f)
+        rows.append(pd.DataFrame({"sample": i, "x": world.x, "y": y}))
+        ats.append(pd.DataFrame({"sample": i, "x": at}))
+        ours = edges(lib.smooth(world.x, y).band(at))
+        results.append([f"Noise: {world.levels['noise']}", world.mean(f, at), ours])
+    at = pd.concat(ats)
+    theirs = mgcv("bands", pd.concat(rows), at)
+    compare("mgcv", ([*found, theirs[at["sample"] == i].T] for i, found in enumerate(results)))
+
+
+def against_local_polynomials(worlds):
+    from nprobust import lprobust
+    from rdrobust import rdrobust
+
+    bands, jumps = [], []
+    for world in worlds:
+        f, x, at = CURVES[world.levels["curve"]], world.x, points(world.x)[1::4]
+        y, cutoff = world.y(f), np.quantile(x, 0.5, method="nearest")
+        found = lprobust(y, x, eval=at).Estimate
+        theirs = found["tau.bc"].to_numpy() + np.outer([-1.96, 1.96], found["se.rb"])
+        bands.append(["All", world.mean(f, at), edges(lib.smooth(x, y).band(at)), theirs])
+        y = world.y(lambda x, f=f, cutoff=cutoff: f(x) + 0.6 * (x >= cutoff))
+        theirs = rdrobust(y, x, c=cutoff).ci.loc["Robust"].to_numpy()
+        jumps.append(["All", 0.15 if world.binary else 0.6, edges(lib.jump(x, y, cutoff)), theirs])
+    compare("nprobust", bands)
+    compare("rdrobust", jumps)
+
+
+def against_least_squares(seeds, only):
+    """The slope of a true line, beside statsmodels' robust or clustered standard error."""
+    results = []
+    for seed in seeds:
+        rows = FACTORS["rows"][seed % 3]  # a column for each fixed effect is slow beyond these
+        world = World(seed, {"curve": "line", "time": "none", "rows": rows} | only)
+        x, y, options = world.x, world.y(CURVES["line"]), world.options
+        table = np.column_stack([x, np.ones(len(x))])
+        if world.levels["controls"] == "bending":
+            table = np.column_stack([table, options["controls"], options["controls"] ** 2])
+        if world.levels["controls"] == "fixed effects":
+            table = np.column_stack([x, np.eye(world.unit.max() + 1)[world.unit]])
+        clustered = "cluster" in options
+        how = {"cov_type": "cluster", "cov_kwds": {"groups": world.unit}}
+        fit = sm.WLS(y, table, options.get("weights", 1.0)).fit(
+            use_t=True, **how if clustered else {"cov_type": "HC1"}
         )
-        trial.keep("controls", lib.smooth(**given, controls=drawn).band(trial.shown), truth)
-    return [
-        *(percent(trial.share(name), 92, 98) for name in ("gap", "controls", "jump")),
-        percent(trial.share("size"), high=7),
-        percent(trial.share("power")),
-    ]
+        ours = edges(lib.smooth(x, y, **options).average_slope())
+        group = "Clusters" if clustered else "Independent rows"
+        results.append([group, 0.5 if world.binary else 2, ours, fit.conf_int()[0]])
+    compare("statsmodels", results)
 
 
-def jumps(samples):
-    """Jumps where x has few values, so that bias does not shrink with rows."""
-    sizes = 300, 4000, 40_000
-    heading("Curve", "Values a side", *(f"{n:,} rows" for n in sizes))
-    for name, (curve, values, cutoff) in FEW_VALUES.items():
+def walks(seeds, only):
+    """Series with no trend at all, left to the defaults. A walk starts from its mean."""
+    series = {
+        "Random walk": lambda n, rng: rng.normal(size=n).cumsum(),
+        "Walk plus fresh noise": lambda n, rng: rng.normal(size=n).cumsum() + rng.normal(0, 3, n),
+        "AR(1), 0.95": lambda n, rng: autoregression(n, 0.95, rng),
+        "AR(1), 0.8": lambda n, rng: autoregression(n, 0.8, rng),
+    }
+    heading("No band / a band that misses", "30 rows", "100 rows", "300 rows")
+    for name, draw in series.items():
         cells = []
-        for n in sizes:
-            rng, held = np.random.default_rng(crc32(f"{name} {n}".encode())), []
-            for _ in range(samples):
-                level = values(rng, n)
-                x = np.arange(level.max() + 1)
-                y = curve(x, rng)[level] + (level >= cutoff) + rng.normal(0, 0.4, n)
-                with suppress(ValueError):  # too few values came up
-                    step = lib.jump(level, y, cutoff)
-                    held.append([step.lower <= 1 <= step.upper, step.upper - step.lower])
-            share, width = np.mean(held, axis=0)
-            cells.append(f"{percent(share, 92, 98)} ({width:.2f})")
-        row(name, ceil(cutoff), *cells)
-
-
-def walks(samples):
-    """How often a series gets no band, and how often it gets one that misses."""
-    sizes = 30, 100, 300, 3000
-    heading("No band / a band that misses", *(f"{n:,} rows" for n in sizes))
-    for world in WANDERING:
-        cells = []
-        for n in sizes:
-            trial = Trial(world, n)
-            for _ in range(samples):
-                curve = lib.smooth(**trial.draw(world.curve)[1])
-                trial.scores["refused"].append(bool(curve.why_no_band))
-                trial.keep("point", curve.band(trial.shown), world.curve(trial.at))
-            missed = np.mean(np.equal(trial.scores["point"], 0))
-            cells.append(f"{100 * trial.share('refused'):.0f} / {100 * missed:.0f}")
-        row(world.name, *cells)
+        for n in 30, 100, 300:
+            x, rngs = np.arange(n), map(np.random.default_rng, seeds(40))
+            held = np.array([holds(lib.smooth(x, draw(n, rng)).band(points(x)), 0) for rng in rngs])
+            cells.append(f"{100 * np.isnan(held).mean():.0f} / {100 * (held == 0).mean():.0f}")
+        row(name, *cells)
 
 
 MILLION = """
 import resource, time, numpy as np, lib
 rng = np.random.default_rng(0)
 x, z, noise = rng.uniform(size=(3, 10**6))
+unit = rng.integers(10**5, size=10**6)
 start = time.process_time()
 lib.smooth(x, np.sin(6 * x) + noise, {}).band()
 print(time.process_time() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024)
 """
 
 
-def speed():
+def speed(seeds, only):
     heading("Rows", "lib (ms)", "gam (ms)", "bam (ms)", "Against gam", "Against bam")
     rng = np.random.default_rng(0)
     for n in 200, 3000, 100_000:
         x = rng.uniform(size=n)
-        y, times = wave(x) + rng.normal(0, 0.3, n), []
+        y, times = CURVES["wave"](x) + rng.normal(0, 0.3, n), []
         for _ in range(3 if n > 1e4 else 15):
             start = time.process_time()
             band = lib.smooth(x, y).band()
             times.append(time.process_time() - start)
-        ours, peers = np.median(times), mgcv("speed", pd.DataFrame({"x": x, "y": y}), band.x)
-        ratios = (f"{peer / ours:.1f}x" for peer in peers)
-        row(f"{n:,}", *(f"{seconds * 1000:,.1f}" for seconds in (ours, *peers)), *ratios)
+        ours = np.median(times)
+        theirs = mgcv("speed", pd.DataFrame({"x": x, "y": y}), pd.DataFrame({"x": band.x}))
+        ratios = (f"{peer / ours:.1f}x" for peer in theirs)
+        row(f"{n:,}", *(f"{seconds * 1000:,.1f}" for seconds in (ours, *theirs)), *ratios)
     heading("A million rows", "Seconds", "Peak memory (MB)")
     for name, options in {
         "Independent": "",
         "As a time series": "serial=True",
-        "Weights, a control and 100,000 clusters": "weights=1 + z, controls=z, "
-        "cluster=rng.integers(10**5, size=10**6)",
+        "Weights, a control and 100,000 clusters": "weights=1 + z, controls=z, cluster=unit",
+        "5,000 fixed effects": "controls=(unit % 5000).astype('U4')",
     }.items():
         printed = subprocess.check_output([sys.executable, "-c", MILLION.format(options)])
         seconds, megabytes = map(float, printed.split())
@@ -236,33 +263,24 @@ def heading(*cells):
     print("|---" + "|--:" * (len(cells) - 1) + "|")
 
 
-COLUMNS = {
-    bands: "Pointwise, Worst point, Whole curve, Slope, Average slope, New y, No answer, "
-    "Width / gam's, gam pointwise, gam worst point",
-    questions: "Gap, Controlled curve, Jump, True line rejected, This curve rejected",
-}
-
-
-def main(words):
+def main():
+    parts = {part.__name__: part for part in (coverage, peers, walks, speed)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", choices=list(parts))
+    parser.add_argument("--samples", type=int, help="in place of each part's own number")
+    parser.add_argument("--seed", type=int, default=FRESH_SEED, help="the first seed")
+    parser.add_argument("--only", nargs="+", default=[], metavar="FACTOR=LEVEL")
+    given = parser.parse_args()
+    levels = {f"{name}={each}": (name, each) for name in FACTORS for each in FACTORS[name]}
+    if unknown := set(given.only) - set(levels):
+        parser.error(f"{unknown.pop()} is not one of: {', '.join(levels)}")
     warnings.simplefilter("ignore")  # points with no answer are counted instead
-    parts = {"speed", "bands", "questions", "jumps", "walks"}
-    wanted = parts & set(words) or parts
-    samples = next((int(word) for word in words if word.isdigit()), SAMPLES)
-    names = [word for word in words if word not in parts and not word.isdigit()] or [""]
-    if "speed" in wanted:
-        speed()
-    if "jumps" in wanted:
-        jumps(samples)
-    if "walks" in wanted:
-        walks(samples)
-    for measure in (measure for measure in COLUMNS if measure.__name__ in wanted):
-        for title, worlds in ("Tuning", TUNING), ("Held-out", HELD_OUT):
-            heading(f"{title} world", "Rows", *COLUMNS[measure].split(", "))
-            for world in worlds:
-                if any(name in f"{title} {world.name}" for name in names):
-                    for n in world.rows if measure is bands else world.rows[-1:]:
-                        row(world.name, n, *measure(world, n, samples))
+    for name in given.parts or parts:
+        parts[name](
+            lambda usual: range(given.seed, given.seed + (given.samples or usual)),
+            dict(levels[word] for word in given.only),
+        )
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    main()

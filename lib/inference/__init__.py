@@ -4,14 +4,14 @@ Every answer is a weighted sum of y, so one model of the noise gives all their s
 In the order in which they are used:
 
     rows       the reader's columns, checked and sorted by x (`control_columns`)
-    bins       runs of neighbouring rows, so that the work does not grow with their number
-    windows    the weights that LOESS gives to each bin
+    bins       runs of neighbouring rows, and the weights that LOESS gives to their means
     controls   taking other variables out of y
-    noise      how much the bins' means vary by chance (`clusters`, `serial`)
-    span       choosing the span
-    analysis   those steps in order, and the standard errors that follow
-    margins    from standard errors to intervals (`student`, for the t distribution)
-    curve      `smooth` and its answers (`support`, `linearity`, `prediction`, `summary`,
-               `results`, `pictures`)
-    cutoff     `jump` (`carrying`, for the error in reaching the cutoff)
+    smoothing  the curve at one span, and its residuals
+    noise      the variance of any weighted sum (`clusters`, `serial`)
+    analysis   choosing the span, and turning weights into estimates
+    intervals  from standard errors to intervals and p-values
+    curve      `smooth` and its answers (`summary`, `results`, `pictures`)
+    cutoff     `jump`
+
+docs/inference.md gives the method, and book/references.md its sources.
 """

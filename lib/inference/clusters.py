@@ -1,107 +1,90 @@
-"""Noise that rows share because they belong to one person, firm or place."""
+"""Noise that rows share because they belong to one person, place or run of time."""
 
-from functools import cached_property
+from collections.abc import Iterator
 
 import numpy as np
 
-from lib._inputs.arrays import Floats, Integers, Mask
-from lib.inference.controls import Controls
-from lib.inference.noise import Noise, satterthwaite
-from lib.inference.serial import SerialNoise
-from lib.inference.windows import WIDEST, BinnedLoess, windows
+from lib._inputs.arrays import Floats, Integers
+from lib.inference.smoothing import Smoothing
 
-MOST_GROUPS = 500  # more clusters than this are pooled, which leaves them independent
-MOST_PULL = 0.9  # a cluster that stands alone has no residual to scale back up
-MOST_PART = 0.85  # of the variance at a point, that one cluster may account for
-USUAL_WORTH = 4  # at any point, what clusters usually share counts as this many more of them
-OWN_LEVEL = 0.8  # controls that absorb this share of a cluster's shift are taken to absorb it all
+MOST_GROUPS = 1000  # more clusters than this are pooled, which leaves them independent
+CELLS = 2**21  # row weights held at a time
 
 
-class ClusterNoise(Noise):
-    """Rows of one cluster may share noise in any way. Different clusters are independent.
+class Clustered:
+    """Bell and McCaffrey's CR2: rows of a cluster may share noise in any way.
 
-    `errors` holds how far each cluster (a row) has moved each bin's mean (a column).
+    A weighted sum ``a @ y`` has the variance ``sum((a[g] @ e[g])**2)`` over the clusters g, where
+    e holds the residuals, corrected for each cluster's leverage.
     """
 
-    @cached_property
-    def _group(self) -> Integers:
-        assert self.bins.rows.cluster is not None
-        return self.bins.rows.cluster % MOST_GROUPS
+    def __init__(self, fit: Smoothing, cluster: Integers) -> None:
+        self.controls, group = fit.controls, cluster % MOST_GROUPS
+        self.order = np.argsort(group, kind="stable")
+        self.starts = np.flatnonzero(np.diff(group[self.order], prepend=-1))
+        residuals = _corrected(fit, np.split(self.order, self.starts[1:]))[self.order]
+        scores = np.vstack([self._totals(a * residuals) for a in self._rows(np.eye(len(fit.bins)))])
+        self.covariance = scores @ scores.T
 
-    @cached_property
-    def _shared(self) -> float:
-        """The correlation between two rows of a cluster."""
-        totals, rows = np.bincount(self._group, self.residuals), np.bincount(self._group) * 1.0
-        squares = self.residuals @ self.residuals + 1e-300
-        product = (totals @ totals - squares) / max(rows @ (rows - 1), 1)
-        return float(np.clip(product / (squares / rows.sum()), 0, 1))
+        sizes, squares = np.diff(self.starts, append=len(group)), residuals @ residuals + 1e-300
+        products = ((self._totals(residuals) ** 2).sum() - squares) / max(sizes @ (sizes - 1.0), 1)
+        self.correlation = np.clip(products / (squares / len(group)), 0, 1)  # within a cluster
 
-    def _rows_alike(self) -> float:
-        mates = np.bincount(self._group)[self._group].mean() - 1
-        return max(float(1 + mates * self._shared**2), super()._rows_alike())
+    def df(self, weights: Floats) -> Floats:
+        """The effective number of clusters (Carter, Schnepel and Steigerwald), less one.
 
-    def _covariance(self, curve: BinnedLoess, controls: Controls) -> Floats:
-        bins, rows, group = self.bins, self.bins.rows, self._group
-        self._shares = bins.by_group(group, bins.share)
-        self._squared_shares = bins.by_group(group, bins.share**2)
+        It is 0 where one cluster stands alone: the curve follows it, and no residual shows that.
+        """
+        counts = []
+        for a in self._rows(weights):
+            parts = self.correlation * self._totals(a) ** 2
+            parts += (1 - self.correlation) * self._totals(a * a)
+            counts.append(parts.sum(axis=1) ** 2 / (np.vecdot(parts, parts) + 1e-300))
+        return np.concatenate(counts) - 1
 
-        # A cluster pulls the curve towards itself, and the controls' effects too, which shrinks
-        # its own residuals. Controls that give each cluster a level leave only the noise within.
-        absorbed = controls.leverage(group, rows.weight)
-        own_levels = np.median(absorbed[np.bincount(group) > 0]) > OWN_LEVEL
-        pull = (self._shares @ curve.weights.T).clip(0, MOST_PULL)
-        kept = (1 - pull) * (1 if own_levels else 1 - absorbed.clip(0, OWN_LEVEL)[:, None])
-        self.errors = bins.by_group(group, bins.share * self.residuals) / np.sqrt(kept)
-        self.errors -= self._through_controls(controls, group)
+    def _rows(self, weights: Floats) -> Iterator[Floats]:
+        """Weights on the rows, cluster by cluster, for a few sums at a time."""
+        step = max(CELLS // len(self.order), 1)
+        for start in range(0, len(weights), step):
+            yield self.controls.row_weights(weights[start : start + step]).take(self.order, axis=1)
 
-        covariance = self.errors.T @ self.errors + np.diag(self._least_spread * bins.variance)
-        if own_levels:  # the residuals cannot show the noise in the overall mean
-            covariance += (bins.weight / len(rows)) ** 2 @ (self.spread * bins.variance)
-        return np.asarray(covariance)
-
-    def variance(self, weights: Floats) -> Floats:
-        """A few clusters may agree by chance, so they cannot show much less than is usual."""
-        seen, sized = super().variance(weights), weights * np.sqrt(self.spread)
-        usual = self._parts(sized, self._shared).sum(axis=1)
-        doubt = USUAL_WORTH / (USUAL_WORTH + ClusterNoise.freedom(self, weights))
-        return np.asarray(seen + doubt * np.maximum(usual - seen, 0))
-
-    def freedom(self, weights: Floats) -> Floats:
-        parts = self._parts(weights)
-        return satterthwaite(parts, parts**2) + 1  # `variance` is steadier than the parts alone
-
-    def hidden(self, weights: Floats) -> Mask:
-        """The curve follows a cluster that stands alone, so its residuals cannot show its shift."""
-        parts = self._parts(weights)
-        return np.asarray(parts.max(axis=1) > MOST_PART * parts.sum(axis=1))
-
-    def _parts(self, weights: Floats, shared: float = 0.5) -> Floats:
-        """Each cluster's part in the variance, were that much of the noise shared."""
-        together, alone = (weights @ self._shares.T) ** 2, weights**2 @ self._squared_shares.T
-        return np.asarray(shared * together + (1 - shared) * alone)
-
-    def draw(self, residuals: Floats, count: int, rng: np.random.Generator) -> Floats:
-        """The wild bootstrap: keep or flip the sign of each cluster's residuals from a line."""
-        bins = self.bins
-        pull = self._shares @ windows(bins, bins.x, WIDEST).polynomial(1).T
-        rows = self._shares * bins.weight
-        pull = np.vecdot(pull, rows) / np.maximum(rows.sum(axis=1), 1e-300)  # on its own rows
-        errors = bins.by_group(self._group, bins.share * residuals).T / np.sqrt(
-            1 - pull.clip(0, MOST_PULL)
-        )
-        return np.asarray(errors @ np.sign(rng.normal(size=(len(pull), count))))
+    def _totals(self, values: Floats) -> Floats:
+        return np.add.reduceat(values, self.starts, axis=-1)
 
 
-class PanelNoise(ClusterNoise, SerialNoise):
-    """Noise shared within clusters and over time. Every answer allows for the worse of the two."""
+def _corrected(fit: Smoothing, clusters: list[Integers]) -> Floats:
+    """Each cluster's residuals times ``(I - H) ** -0.5``, H being its block of the hat matrix."""
+    controls, root = fit.controls, np.sqrt(fit.bins.rows.weight)
+    factor = np.vstack([controls.basis, _curve_factor(fit)]) * root  # H is factor.T @ factor
+    residuals = fit.residuals * root
+    if len(controls.unit_weight) > 1:  # ... plus a mean for each fixed effect
+        for rows in clusters:
+            unit = np.unique(controls.unit[rows], return_inverse=True)[1]
+            leverage = np.bincount(unit, controls.unit_share[rows])
+            means = np.bincount(unit, root[rows] * residuals[rows]) / np.bincount(
+                unit, root[rows] ** 2
+            )
+            residuals[rows] += (_stretch(leverage) * means)[unit] * root[rows]
+    else:
+        factor = np.vstack([factor, root / np.sqrt(len(root))])
+    for rows in clusters:
+        block = factor[:, rows]
+        sizes, directions = np.linalg.svd(block, full_matrices=False)[1:]
+        residuals[rows] += directions @ residuals[rows] * _stretch(sizes**2) @ directions
+    return np.asarray(residuals / root)
 
-    draw = SerialNoise.draw
 
-    def freedom(self, weights: Floats) -> Floats:
-        return np.minimum(ClusterNoise.freedom(self, weights), SerialNoise.freedom(self, weights))
+def _stretch(leverage: Floats) -> Floats:
+    """``(1 - leverage) ** -0.5 - 1``, as a pseudo-inverse where the leverage is all but 1."""
+    return np.asarray(np.where(leverage < 0.99, 1 - leverage, np.inf) ** -0.5 - 1)
 
-    def _covariance(self, curve: BinnedLoess, controls: Controls) -> Floats:
-        clustered = ClusterNoise._covariance(self, curve, controls)
-        serial = SerialNoise._covariance(self, curve, controls)
-        excess, directions = np.linalg.eigh(serial - clustered)
-        return np.asarray(clustered + directions * np.maximum(excess, 0) @ directions.T)
+
+def _curve_factor(fit: Smoothing) -> Floats:
+    """The curve's part of the hat matrix: a row for each of the main shapes that it can follow."""
+    bins = fit.bins
+    root = np.sqrt(bins.weight)
+    taken = fit.taken @ fit.gain - bins.weight / bins.weight.sum()  # the constant is counted apart
+    sizes, shapes = np.linalg.eigh(root[:, None] * taken / root)
+    main = np.flatnonzero(sizes > 0.01)[-max(4 * CELLS // len(bins.rows), 3) :]
+    shapes = shapes[:, main].T * np.sqrt(sizes[main, None]) / root
+    return fit.controls.residuals(shapes[:, bins.of_row])

@@ -1,28 +1,29 @@
-"""From the controls that a reader passes to a table of numbers."""
+"""From the controls that a reader passes to the columns of a regression."""
 
-from collections.abc import Mapping
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from lib._inputs.arrays import Floats, Integers, Points, Values
-from lib._inputs.checks import small_enough
 from lib._inputs.columns import as_array, as_column, is_missing, name_of
 from lib._inputs.scale import Scale
+from lib._inputs.table import is_categorical, named_columns
 
-MOST_COLUMNS = 500
-
-
-class Column(NamedTuple):
-    values: Points
-    categorical: bool
+KNOTS = {2: [0.0, 1.0], 3: [0.1, 0.5, 0.9], 4: [0.05, 0.35, 0.65, 0.95]}  # Harrell's quantiles
+ROWS_PER_TERM = 10
 
 
-def named_columns(controls: Values) -> dict[str, Values]:
+class Control(NamedTuple):
+    name: str
+    values: Any  # numbers, or each row's place among `labels`
+    labels: list[str]  # empty for numbers
+    read: Callable[[Values], Any]  # puts other values of this control in the same form
+
+
+def named_controls(controls: Values) -> dict[str, Values]:
     if controls is None:
         return {}
-    if isinstance(controls, Mapping) or hasattr(controls, "columns"):
-        return {str(name): controls[name] for name in controls}
     listed = isinstance(controls, list | tuple) and len(controls) > 0
     if isinstance(controls, str) or (
         listed and len(controls) < 10 and isinstance(controls[0], str)
@@ -33,42 +34,67 @@ def named_columns(controls: Values) -> dict[str, Values]:
         if len(set(names)) < len(names):
             raise ValueError(f"controls must have different names, got {names}")
         return dict(zip(names, controls, strict=True))
-    table = np.asarray(controls, dtype=None if hasattr(controls, "dtype") else object)
-    if table.ndim == 2:
-        return {f"control {i}": column for i, column in enumerate(table.T, 1)}
-    return {name_of(controls, "control"): controls}
+    table = named_columns(controls, "control ")
+    if table is None:
+        return {name_of(controls, "control"): controls}
+    return {str(name): column for name, column in table.items()}
 
 
-def read_column(values: Values, name: str, n: int) -> Column:
-    array = as_array(values, f"control {name!r}")
-    if len(array) != n:
-        raise ValueError(f"y has {n} values but control {name!r} has {len(array)}")
-    types = set(map(type, array[~is_missing(array)] if array.dtype == object else array[:1]))
-    words = any(issubclass(type_, str | bool | np.bool_) for type_ in types)
-    if words or str(getattr(values, "dtype", "")) == "category":
-        return Column(array, categorical=True)
-    return Column(as_column(array, f"control {name!r}"), categorical=False)
-
-
-def as_table(columns: dict[str, Column], rows: Integers) -> tuple[list[str], Floats]:
-    """Numbers stay as they are. Each category but the first becomes a column of 0s and 1s."""
-    n, table = len(rows), {}
-    most = min(MOST_COLUMNS, n // 2)
-    for name, column in columns.items():
-        values = column.values[rows]
-        if not column.categorical:
-            table[name] = Scale.of(values, values).to_floats(values)
-            continue
-        labels, codes = np.unique(values.astype(str), return_inverse=True)
-        if len(labels) > most:
+def read_control(given: Values, name: str, rows: Integers) -> Control:
+    """One control, at the rows that count."""
+    what, array = f"control {name!r}", as_array(given, name)[rows]
+    if is_categorical(given) or isinstance(array[0], bool | np.bool_):
+        labels, codes = categories(array)
+        if len(labels) > len(rows) // 2:
             raise ValueError(
-                f"control {name!r} has {len(labels):,} categories in {n:,} rows, and the limit is "
-                f"{most}. If it holds numbers, convert it; if it names units, pass it as cluster"
+                f"{what} has {len(labels):,} categories in {len(rows):,} rows, and the limit is "
+                "one for every two rows. If it holds numbers, convert it"
             )
-        small_enough(n * (len(table) + len(labels) - 1), "the table of controls")
-        table |= {f"{name} = {label}": 1.0 * (codes == i) for i, label in enumerate(labels) if i}
-    if len(table) > most:
-        raise ValueError(
-            f"controls make {len(table):,} columns; the limit for {n:,} rows is {most}"
-        )
-    return list(table), np.array(list(table.values()), dtype=float).reshape(-1, n).T
+
+        def read_labels(values: Values) -> Integers:
+            found, places = categories(_present(values, name))
+            if unknown := sorted(set(found) - set(labels)):
+                raise ValueError(f"held_at names {unknown[0]!r}, but no row has that {name}")
+            return np.asarray(np.array([labels.index(label) for label in found])[places])
+
+        return Control(name, codes, labels, read_labels)
+    points = as_column(given, what)[rows]
+    scale = Scale.of(points, given)
+
+    def read_numbers(values: Values) -> Floats:
+        return scale.to_floats(scale.read(_present(values, name), f"held_at[{name!r}]"))
+
+    return Control(name, scale.to_floats(points), [], read_numbers)
+
+
+def _present(values: Values, name: str) -> Points:
+    array = as_array(values, name)
+    if is_missing(array).all():
+        raise ValueError(f"held_at has no value for {name!r}")
+    return np.asarray(array[~is_missing(array)])
+
+
+def categories(array: Points) -> tuple[list[str], Integers]:
+    """The distinct labels in sorted order, and each row's place among them."""
+    labels, codes = np.unique(array.astype(str), return_inverse=True)
+    return labels.tolist(), codes
+
+
+def terms(control: Control, values: Any, rows_each: int) -> Floats:
+    """A column for each category but the first; or a spline, as flexible as the rows allow."""
+    if control.labels:
+        return np.asarray(values[:, None] == np.arange(1, len(control.labels)), float)
+    levels = np.unique(control.values)
+    count = int(np.clip(min(1 + rows_each // ROWS_PER_TERM, len(levels)), 2, max(KNOTS)))
+    knots = np.quantile(control.values, KNOTS[count])
+    if len(np.unique(knots)) < count:  # heavy ties
+        knots = np.quantile(levels, KNOTS[count])
+    extent = np.ptp(levels) or 1
+    return natural_spline((values - levels[0]) / extent, (knots - levels[0]) / extent)
+
+
+def natural_spline(z: Floats, knots: Floats) -> Floats:
+    """Terms for a curve that is cubic between the knots and straight beyond them (Harrell)."""
+    cubes = np.maximum(z[:, None] - knots, 0) ** 3
+    bends = (cubes[:, :-1] - cubes[:, -1:]) / (knots[-1] - knots[:-1] + 1e-300)
+    return np.column_stack([z, bends[:, :-1] - bends[:, -1:]])

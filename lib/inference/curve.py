@@ -1,23 +1,26 @@
 """`smooth`, and the questions that its curve answers."""
 
 from collections.abc import Callable
-from typing import Any, Literal
+from functools import cached_property
+from typing import Any
 from warnings import catch_warnings
 
 import numpy as np
 
 from lib._inputs.arrays import Floats, Points, Values
-from lib._inputs.checks import number_between, one_of, warn
-from lib.band import Band
-from lib.inference import linearity, prediction, summary, support
-from lib.inference.analysis import Analysis, check_noisy
-from lib.inference.margins import Estimates, difference, interval
-from lib.inference.results import Interval, Linearity, Summary
-from lib.inference.rows import read_rows
+from lib._inputs.checks import number_between, warn
+from lib.inference import summary
+from lib.inference.analysis import Analysis
+from lib.inference.answers import Answers
+from lib.inference.control_columns import named_controls
+from lib.inference.intervals import FEWEST_DF, Estimates, difference
+from lib.inference.results import CurveBand, Interval, Linearity, Summary
+from lib.inference.rows import Serial, read_rows
 from lib.loess import Loess
 
 GRID_POINTS = 100
-Serial = bool | Literal["fading"] | None
+
+type Answer = tuple[Estimates, Floats, Floats]  # with the lower and the upper edge
 
 
 def smooth(
@@ -27,14 +30,16 @@ def smooth(
     span: float | None = None,
     weights: Values = None,
     controls: Values = None,
+    held_at: Values = None,
     cluster: Values = None,
+    time: Values = None,
     serial: Serial = None,
 ) -> Curve:
     """A LOESS curve for the mean of y, with bands that hold the truth as often as they promise.
 
     Give the options once, and every answer allows for them. The same call always gives the same
-    numbers. If y is all 0s and 1s, the curve is a chance, and its band stays within 0 and 1.
-    If y is never negative, nor is the band.
+    numbers. If y has just two values, the curve is the probability of the later one: 1 after 0,
+    and "Yes" after "No". If y is never negative and there are no controls, nor is the band.
 
     Parameters
     ----------
@@ -44,15 +49,23 @@ def smooth(
     weights
         Sampling weights: how many people each row stands for. Only their proportions matter.
     controls
-        Variables to hold fixed: one column, a table, or a dict of columns. Numbers enter
-        linearly; text, true-or-false and categorical columns get a level for each category. The
-        curve is drawn at their average.
+        Variables to hold fixed: one column, a table, or a dict of columns. The effect of a number
+        may bend. Text, true-or-false and categorical columns get a level for each category, and
+        one of them may have thousands. The curve is averaged over the rows' own controls.
+    held_at
+        Where to hold the controls instead, by name: a value, or a column of values to average
+        over. Give two groups the same, and the gap between their curves is adjusted.
     cluster
         A label for each row, such as the state or the person. Rows that share one may share noise.
+    time
+        When each row was observed, if that is not x. Rows close in time may share noise.
     serial
-        Whether neighbouring rows may share noise. By default they may if x looks like time: dates,
-        or distinct and evenly spaced numbers, with or without gaps. A series that wanders like a
-        random walk gets a curve but no intervals, unless you vouch that its noise is ``"fading"``.
+        Whether neighbours in x may share noise. By default they may if x looks like time (dates,
+        or evenly spaced numbers): the curve then follows every clear pattern, and the band allows
+        for its being noise. ``True`` smooths such noise away, and ``False`` rules it out. A series
+        that wanders like a random walk gets no intervals, unless you vouch that its noise is
+        ``"fading"``. If you pass none of `cluster`, `time` and `serial`, and the residuals are
+        clearly correlated in the order of the rows, that order is taken as time.
 
     Raises
     ------
@@ -65,18 +78,14 @@ def smooth(
     >>> wages = lib.load_dataset("wages")
     >>> curve = lib.smooth(wages["school"], wages["wage"], controls=wages[["exper", "sex"]])
     >>> curve.band([12, 16]).estimate.round(1)
-    array([5.7, 9. ])
+    array([5.7, 8.5])
     >>> curve.linearity().p_value < 0.05
     True
     """
-    analysis = Analysis(read_rows(x, y, weights, controls, cluster, is_serial(serial)), span)
-    check_noisy(analysis)
-    return Curve(analysis, chosen=span is None, fades=serial == "fading")
-
-
-def is_serial(serial: Serial) -> bool | None:
-    one_of(serial, "serial", [None, False, True, "fading"])
-    return None if serial is None else bool(serial)
+    rows = read_rows(x, y, weights, controls, cluster, time, serial)
+    if held_at is not None and np.isscalar(held_at):
+        raise ValueError("held_at must name each control, as in held_at={'age': 40}")
+    return Curve(Analysis(rows, span, named_controls(held_at)))
 
 
 class Curve:
@@ -101,35 +110,51 @@ class Curve:
     model
         ``Loess(span)``.
     fit
-        The model's `Fit` to y, after the controls are moved to their average.
+        The model's `Fit` to y, after every row is moved to the same controls.
     n
         The number of rows used.
     coefficients
-        The effect of each control, by name. A category is compared with the first.
+        The effect of each control, by name. A category is compared with the first, and a number
+        has the slope of the line nearest to its effect.
     clusters
         The number of clusters, or None.
     serial
-        Whether neighbouring rows may share noise.
-    autocorrelation
-        If so, the correlation of each residual with the one before; otherwise None.
+        Whether rows close in time may share noise.
+    order
+        If so, the name of what puts the rows in order of time; otherwise None.
     why_no_band
         If the series wanders like a random walk, the reason that it has no intervals. Otherwise "".
     binary
-        Whether y is all 0s and 1s.
+        Whether y has just two values.
+    event
+        If so, the one whose probability the curve gives, as text; otherwise None.
+    slope_unit
+        What every slope is per: "day" for dates and durations, or else a unit of x.
     """
 
-    def __init__(self, analysis: Analysis, *, chosen: bool, fades: bool) -> None:
-        self._analysis, self._chosen, rows = analysis, chosen, analysis.rows
-        self._rows, self._data = rows, rows.data
-        self.x_name, self.y_name = rows.data.x_name, rows.data.y_name
-        self.span, self.model = analysis.span, Loess(analysis.span)
-        self.fit = rows.fit(self.model, analysis.controls.y)
+    def __init__(self, analysis: Analysis, side: int = 0) -> None:
+        self._answers = answers = Answers(analysis, side)
+        rows = answers.rows
+        self._data, self.x_name, self.y_name = rows.data, rows.data.x_name, rows.data.y_name
+        self.span, self.model, self.fit = answers.span, Loess(answers.span), answers.fit
         self.n, self.clusters = len(rows), rows.clusters
-        self.serial, self.binary = rows.serial, rows.binary
-        self.coefficients = analysis.controls.by_name(rows.unit)
-        self.autocorrelation = analysis.noise.autocorrelation() if rows.serial else None
-        adrift = analysis.noise.wanders and not fades
+        self.serial, self.order = rows.order is not None, rows.order
+        self.binary, self.event = rows.event is not None, rows.event
+        self.slope_unit = f"unit of {self.x_name}" if rows.data.scale.kind == "numbers" else "day"
+        self.coefficients = analysis.coefficients()
+        adrift = analysis.wanders and rows.serial != "fading"
         self.why_no_band = summary.WANDERS.format(self.y_name) if adrift else ""
+        self._what = self.y_name
+        if self.event not in (None, "1"):
+            self._what = f"Probability that {self.y_name} is {self.event}"
+
+    @cached_property
+    def autocorrelation(self) -> float | None:
+        """In order of time, the correlation of each residual with the one before; or None.
+
+        Where x is time, they are the residuals from the slow trend that ``serial=True`` finds.
+        """
+        return self._answers.analysis.autocorrelation()
 
     def __repr__(self) -> str:
         return (
@@ -143,7 +168,7 @@ class Curve:
         level: float = 0.95,
         simultaneous: bool = False,
         extrapolate: bool = False,
-    ) -> Band:
+    ) -> CurveBand:
         """A confidence band for the mean of y.
 
         Examples
@@ -154,12 +179,13 @@ class Curve:
         True
         """
 
-        def answer(points: Points) -> tuple[Floats, ...]:
-            heights, positions = self._heights(points), self._data.scale.to_floats(points)
-            edges = interval(heights, level, simultaneous)
-            return support.keep_sign(self._rows, positions, heights.value, *edges)
+        def answer(points: Points) -> Answer:
+            heights = self._heights(points)
+            return self._answers.keep_sign(
+                self._floats(points), heights, *heights.interval(level, simultaneous)
+            )
 
-        return self._band(answer, at, level, simultaneous, extrapolate, self.y_name)
+        return self._band(answer, at, level, simultaneous, extrapolate, self._what)
 
     def slope(
         self,
@@ -167,8 +193,8 @@ class Curve:
         level: float = 0.95,
         simultaneous: bool = False,
         extrapolate: bool = False,
-    ) -> Band:
-        """A confidence band for the rise in y per unit of x (per day, for dates and durations).
+    ) -> CurveBand:
+        """A confidence band for the curve's rise per unit of x (per day, for dates and durations).
 
         Examples
         --------
@@ -178,11 +204,12 @@ class Curve:
         True
         """
 
-        def answer(points: Points) -> tuple[Floats, ...]:
-            slopes = self._analysis.slopes(self._data.scale.to_floats(points))
-            return slopes.value, *interval(slopes, level, simultaneous)
+        def answer(points: Points) -> Answer:
+            slopes = self._answers.slopes(self._floats(points))
+            return slopes, *slopes.interval(level, simultaneous)
 
-        return self._band(answer, at, level, simultaneous, extrapolate, f"Slope of {self.y_name}")
+        name = f"Slope of {self.y_name}{', per day' if self.slope_unit == 'day' else ''}"
+        return self._band(answer, at, level, simultaneous, extrapolate, name)
 
     def minus(
         self,
@@ -191,10 +218,10 @@ class Curve:
         level: float = 0.95,
         simultaneous: bool = False,
         extrapolate: bool = False,
-    ) -> Band:
+    ) -> CurveBand:
         """A confidence band for this curve less that of another, independent group.
 
-        With controls, each curve stays at its own group's average of them.
+        With controls, give both curves the same `held_at`, or each stays at its own group's.
 
         Examples
         --------
@@ -207,8 +234,10 @@ class Curve:
             raise ValueError(f"other must be a curve from lib.smooth, got {type(other).__name__}")
         if (kind := other._data.scale.kind) != self._data.scale.kind:
             raise ValueError(f"x holds {self._data.scale.kind} here, but {kind} in the other curve")
+        if other.event != self.event:
+            raise ValueError("y must have the same two values in both curves, or more in both")
 
-        def answer(points: Points) -> tuple[Floats, ...]:
+        def answer(points: Points) -> Answer:
             return difference(self._heights(points), other._heights(points), level, simultaneous)
 
         name = f"Gap in {self.y_name}"
@@ -216,7 +245,7 @@ class Curve:
 
     def prediction_band(
         self, at: Values = None, level: float = 0.95, extrapolate: bool = False
-    ) -> Band:
+    ) -> CurveBand:
         """A band for the y of one new row. It is lopsided if the noise is.
 
         Examples
@@ -227,12 +256,11 @@ class Curve:
         True
         """
         if self.binary:
-            raise ValueError(f"A new {self.y_name} is 0 or 1. Use .band() for the chance of a 1")
+            raise ValueError(f"A new {self.y_name} is 0 or 1. Use .band() for its probability")
 
-        def answer(points: Points) -> tuple[Floats, ...]:
-            heights, positions = self._heights(points), self._data.scale.to_floats(points)
-            edges = prediction.edges(self._analysis, positions, heights, level)
-            return support.keep_sign(self._rows, positions, heights.value, *edges)
+        def answer(points: Points) -> Answer:
+            heights, at = self._heights(points), self._floats(points)
+            return self._answers.keep_sign(at, heights, *self._answers.new_row(at, heights, level))
 
         return self._band(answer, at, level, False, extrapolate, self.y_name, label="One new row")
 
@@ -249,9 +277,10 @@ class Curve:
         True
         """
         level = number_between(level, "level", 0, 1)
-        slope = self._analysis.average_slope()
-        lower, upper = np.array(interval(slope, level, simultaneous=False)) * self._trust()
-        return Interval(slope.value.item(), lower.item(), upper.item(), level, "Average slope")
+        slope = self._answers.average_slope()
+        lower, upper = np.array(slope.interval(level)) * self._trust()
+        label = f"Average slope{', per day' if self.slope_unit == 'day' else ''}"
+        return Interval(slope.value.item(), lower.item(), upper.item(), level, label)
 
     def linearity(self) -> Linearity:
         """Test whether the mean of y is a straight line in x.
@@ -260,10 +289,9 @@ class Curve:
         --------
         >>> crash = lib.load_dataset("mcycle")
         >>> lib.smooth(crash["times"], crash["accel"]).linearity()
-        A straight line is rejected (p ≤ 0.001): the curve bends more than noise explains.
+        A straight line is rejected (p < 0.001): the curve bends more than noise explains.
         """
-        p_value = linearity.p_value(self._analysis.controls.y, self._analysis.noise)
-        return Linearity(p_value * self._trust())
+        return Linearity(self._answers.bends().p_value() * self._trust())
 
     def summary(self, level: float = 0.95) -> Summary:
         """The findings in plain words.
@@ -274,18 +302,8 @@ class Curve:
         >>> lib.smooth(wages["school"], wages["wage"]).summary().findings["data"]
         '3,294 rows, with school from 3 to 16.'
         """
-        typical = self._rows.points(np.array([5, 50, 95], np.int64) * self.n // 100)
         with catch_warnings(action="ignore"):  # the summary itself says why there is no band
-            band = self.band(np.unique(typical), level, extrapolate=True)
-            return summary.summarise(
-                self._analysis,
-                band,
-                self.average_slope(level),
-                self.linearity(),
-                df=self.fit.df,
-                chosen=self._chosen,
-                why_no_band=self.why_no_band,
-            )
+            return summary.summarise(self, self._answers, level)
 
     def plot(
         self,
@@ -299,7 +317,7 @@ class Curve:
     ) -> Any:
         """Draw the rows, the curve and its band, and return the axes.
 
-        With controls, the rows are drawn with the controls moved to their average.
+        With controls, the rows are drawn as if they all had the same ones.
 
         Examples
         --------
@@ -310,7 +328,7 @@ class Curve:
         from lib.inference.pictures import draw_curve  # matplotlib loads only if it is needed
 
         band = self.band(level=level, simultaneous=simultaneous)
-        return draw_curve(self._analysis, band, data=data, label=label, color=color, ax=ax)
+        return draw_curve(self._answers, band, data=data, label=label, color=color, ax=ax)
 
     def why_missing(self, at: Values) -> list[str]:
         """For each point, the reason that the curve has no number there, or "" if it has one.
@@ -321,12 +339,13 @@ class Curve:
         >>> lib.smooth(wages["school"], wages["wage"]).why_missing([12, 20])
         ['', 'outside the observed range of school (3 to 16)']
         """
-        scale = self._data.scale
-        return support.why_missing(self._analysis, scale.to_floats(scale.read(at)))
+        return self._answers.why_missing(self._floats(self._data.scale.read(at)))
 
-    def _heights(self, points: Points, bias: Floats | None = None) -> Estimates:
-        curve = self.fit.predict(points, extrapolate=True)
-        return self._analysis.heights(self._data.scale.to_floats(points), curve, bias)
+    def _floats(self, points: Points) -> Floats:
+        return self._data.scale.to_floats(points)
+
+    def _heights(self, points: Points) -> Estimates:
+        return self._answers.heights(self._floats(points))
 
     def _trust(self) -> float:
         """What to multiply an interval by: 1, or NaN, with a warning, if the series wanders."""
@@ -335,12 +354,19 @@ class Curve:
         return np.nan if self.why_no_band else 1.0
 
     def _grid(self, *others: Curve) -> Points:
-        groups = (curve._rows for curve in (self, *others))
-        return support.in_common(self.fit.grid(GRID_POINTS), *groups)
+        """Points for drawing, in the stretch where every curve has rows."""
+        points = self.fit.grid(GRID_POINTS)
+        for curve in self, *others:
+            points = points[
+                curve._answers.among(curve._floats(points), *curve._answers.rows.limits)
+            ]
+        if len(points) == 0:
+            raise ValueError(f"The two groups have no stretch of {self.x_name} in common")
+        return points
 
     def _band(
         self,
-        answer: Callable[[Points], tuple[Floats, ...]],
+        answer: Callable[[Points], Answer],
         at: Values,
         level: float,
         simultaneous: bool,
@@ -348,11 +374,11 @@ class Curve:
         y_name: str,
         *others: Curve,
         label: str | None = None,
-    ) -> Band:
+    ) -> CurveBand:
         """Put `answer` to the distinct points that the data support, in ascending order."""
         number_between(level, "level", 0, 1)
         points = self._grid(*others) if at is None else self._data.scale.read(at)
-        known = ~np.isnan(self._data.scale.to_floats(points))
+        known = ~np.isnan(self._floats(points))
         for curve in () if extrapolate else (self, *others):
             reasons = np.where(known, curve.why_missing(points), "")
             for reason in sorted(set(reasons) - {""}) if at is not None else []:
@@ -361,18 +387,24 @@ class Curve:
                     "NaN. Pass extrapolate=True to answer there anyway."
                 )
             known &= reasons == ""
-        columns = np.full((3, len(points)), np.nan)
+        columns = np.full((6, len(points)), np.nan)
         if known.any():
             distinct, place = np.unique(points[known], return_inverse=True)
-            columns[:, known] = np.array(answer(distinct))[:, place]
+            found, *edges = answer(distinct)
+            columns[:, known] = np.array(
+                [found.value, *edges, found.se, found.bias, found.df.clip(FEWEST_DF)]
+            )[:, place]
         for curve in self, *others:
             columns[1:] *= curve._trust()
-        estimate, lower, upper = columns
-        return Band(
+        estimate, lower, upper, se, bias, df = columns
+        return CurveBand(
             x=points,
             estimate=estimate,
             lower=lower,
             upper=upper,
+            se=se,
+            bias=bias,
+            df=df,
             curves=None,
             level=level,
             simultaneous=simultaneous,

@@ -1,24 +1,20 @@
 """A jump at a known cutoff: fit a curve to each side, and see how far apart they end."""
 
-from dataclasses import dataclass, replace
-from math import ceil
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from lib._inputs.arrays import Floats, Values
 from lib._inputs.checks import number_between
-from lib.inference.analysis import Analysis, check_noisy
-from lib.inference.bins import BIN_COUNTS, Bins
-from lib.inference.carrying import FEWEST_VALUES, likely_miss
-from lib.inference.clusters import ClusterNoise
-from lib.inference.controls import hold_fixed
-from lib.inference.curve import Curve, Serial, is_serial
-from lib.inference.margins import difference
+from lib.inference.analysis import Analysis
+from lib.inference.bins import Side
+from lib.inference.curve import Curve
+from lib.inference.intervals import Estimates
 from lib.inference.results import Interval
-from lib.inference.rows import Rows, read_rows
-from lib.inference.span import smallest_span
-from lib.inference.windows import BinnedLoess, windows
+from lib.inference.rows import Rows, Serial, read_rows
+
+FEWEST_VALUES = 5  # three fix a parabola, and the others show how far it can be carried
 
 
 @dataclass(frozen=True, repr=False)
@@ -57,7 +53,7 @@ class Jump(Interval):
             band = side.band(points, self.level, extrapolate=True)
             for column in band.estimate, band.lower, band.upper:
                 column[missing & (points != self.cutoff)] = np.nan
-            sides.append((side._analysis, band))
+            sides.append((side._answers, band))
         label = f"Jump: {self.in_words()}"
         return draw_jump(sides, self.cutoff, label, data=data, color=color, ax=ax)
 
@@ -71,6 +67,7 @@ def jump(
     weights: Values = None,
     controls: Values = None,
     cluster: Values = None,
+    time: Values = None,
     serial: Serial = None,
     level: float = 0.95,
 ) -> Jump:
@@ -90,35 +87,58 @@ def jump(
     True
     """
     level = number_between(level, "level", 0, 1)
-    rows = read_rows(x, y, weights, controls, cluster, is_serial(serial))
+    rows = read_rows(x, y, weights, controls, cluster, time, serial)
     point = rows.data.scale.read(cutoff, "cutoff")
     at = rows.data.scale.to_floats(point)
     if len(at) != 1 or np.isnan(at[0]):
         raise ValueError(f"cutoff must be one value of {rows.data.x_name}, got {cutoff!r}")
     where = rows.data.scale.describe(at[0])
     names = f"below the cutoff ({where})", f"at or above the cutoff ({where})"
-    reached = rows.x >= at - _rounding(rows, at, x, cutoff)
-    masks = ~reached, reached
-    for mask, name in zip(masks, names, strict=True):
-        rows.only(mask).check_enough(f" {name}")
-    if rows.control_names:
-        rows = _without_controls(rows, [rows.only(mask) for mask in masks])
+    first = int(rows.x.searchsorted(at[0] - _rounding(rows, at, x, cutoff)))
+    sides = rows.only(slice(first)), rows.only(slice(first, None))
+    for side, name in zip(sides, names, strict=True):
+        side.check_enough(f" {name}")
+    for side, name in zip(sides, names, strict=True):
+        _check_reach(side, at[0], name)
 
-    left, right = (
-        Curve(
-            _analyse(rows.only(mask), at, span, name), chosen=span is None, fades=serial == "fading"
-        )
-        for mask, name in zip(masks, names, strict=True)
+    analysis = Analysis(rows, span, cutoff=first)
+    left, right = Curve(analysis, 0), Curve(analysis, 1)
+    before, after = (analysis.weights(side, at) for side in analysis.bins.sides)
+    step = analysis.estimates(
+        after - before, right._heights(point).value - left._heights(point).value
     )
-    check_noisy(left._analysis, right._analysis)
-    correlation = _correlation(left._analysis, right._analysis, at)
-    before, after = (
-        side._heights(point, likely_miss(side._analysis, at)) for side in (left, right)
-    )
-    step = difference(after, before, level, False, correlation)
-    estimate, lower, upper = (part.item() for part in step)
-    label = f"Jump in {left.y_name} at {left.x_name} = {where}"
-    return Jump(estimate, lower, upper, level, label, point[0], left, right)
+    for part, weights in zip(analysis.bins.sides, (before[0, 0], after[0, 0]), strict=True):
+        step = _with_bends(step, analysis, part, weights, at[0])
+    lower, upper = (edge.item() for edge in step.interval(level))
+    what = f"the probability that {left.y_name} is {left.event}" if left.binary else left.y_name
+    label = f"Jump in {what} at {left.x_name} = {where}"
+    return Jump(step.value.item(), lower, upper, level, label, point[0], left, right)
+
+
+def _with_bends(
+    step: Estimates, analysis: Analysis, side: Side, weights: Floats, at: float
+) -> Estimates:
+    """Allow for carrying a parabola through a few whole years or grades on to the cutoff.
+
+    More rows do not shrink its miss, which is the curve's third divided difference times
+    ``weights @ (x - cutoff)**3`` (Lagrange's remainder). One cubic shows that difference too
+    roughly, so take its mean square over the nearest few runs of four values.
+    """
+    bins = analysis.bins
+    if np.count_nonzero(weights) > 4:
+        return step
+    x = (bins.x - at) / np.ptp(bins.x)
+    nearest = side.bins.start + np.argsort(np.abs(x[side.bins]))[: FEWEST_VALUES + 2]
+    misses = np.zeros((len(nearest) - 3, len(bins)))
+    for i, miss in enumerate(misses):
+        four = nearest[i : i + 4]
+        miss[four] = weights @ x**3 / (x[four, None] - x[four] + np.eye(4)).prod(axis=1)
+    found = analysis.estimates(misses[None])
+    size = np.abs(found.value).max() + found.se.max()  # so that no square overflows
+    extra = size * np.sqrt(max(np.mean((found.value / size) ** 2 - (found.se / size) ** 2), 0))
+    share = (extra / np.hypot(step.error, extra)) ** 2
+    df = 1 / ((1 - share) ** 2 / step.df.clip(1, 1e12) + share**2 / len(misses))  # Welch's
+    return step._replace(bias=np.hypot(step.bias, extra), df=df)
 
 
 def _rounding(rows: Rows, at: Floats, *given: Values) -> float:
@@ -130,44 +150,12 @@ def _rounding(rows: Rows, at: Floats, *given: Values) -> float:
     return float(max(2 * spacing.item(), 1e-12 * np.ptp(rows.limits)))
 
 
-def _without_controls(rows: Rows, sides: list[Rows]) -> Rows:
-    bins = [Bins(side, BIN_COUNTS[0]) for side in sides]
-    below, above = (BinnedLoess(side, smallest_span(side)) for side in bins)
-    split = len(sides[0])
-
-    def residuals(values: Floats) -> Floats:
-        return np.append(below.residuals(values[:split]), above.residuals(values[split:]))
-
-    y = hold_fixed(rows, residuals).y
-    return replace(rows, y=y, controls=rows.controls[:, :0], control_names=[])
-
-
-def _analyse(side: Rows, at: Floats, span: float | None, name: str) -> Analysis:
-    analysis = Analysis(side, span)
-    bins = analysis.bins
-    if len(bins) < FEWEST_VALUES and np.abs(side.x - at).min() > 1e-6 * bins.extent:
+def _check_reach(side: Rows, at: float, name: str) -> None:
+    distance, values = np.abs(side.x - at).min(), len(np.unique(side.x))
+    if values < FEWEST_VALUES and distance > 1e-6 * np.ptp(side.x):
         raise ValueError(
             f"A jump needs at least {FEWEST_VALUES} distinct values of {side.data.x_name} {name}, "
-            f"to show how the curve bends on its way there, but got {len(bins)}"
+            f"to show how the curve bends on its way there, but got {values}"
         )
-    if np.abs(side.x - at).min() > np.ptp(side.x) / 2:
+    if distance > np.ptp(side.x) / 2:
         raise ValueError(f"The rows {name} are too far from it to show where their curve meets it")
-    three_nearest = bins.count[np.argsort(np.abs(bins.x - at))[:3]].sum()
-    for_a_parabola = ceil((three_nearest + 1) / len(side) * 1000) / 1000
-    if span is None and analysis.span < for_a_parabola:
-        return Analysis(side, for_a_parabola)
-    return analysis
-
-
-def _correlation(left: Analysis, right: Analysis, at: Floats) -> float:
-    """Between the two sides' errors at the cutoff, through clusters that have rows on both."""
-    errors = []
-    for side in left, right:
-        if not isinstance(side.noise, ClusterNoise):
-            return 0.0
-        weights = windows(side.bins, at, side.span).polynomial(2)[0]
-        errors.append(
-            side.noise.errors @ weights / np.sqrt(weights @ side.noise.covariance @ weights)
-        )
-    both = min(map(len, errors))
-    return float(np.clip(errors[0][:both] @ errors[1][:both], -0.99, 0.99))

@@ -1,127 +1,69 @@
-"""How much the bins' means vary by chance, alone and together."""
+"""The variance of any weighted sum of the bins' means."""
+
+from typing import Protocol
 
 import numpy as np
 
-from lib._inputs.arrays import Floats, Integers, Mask
-from lib.inference.controls import Controls, totals
-from lib.inference.windows import BinnedLoess
+from lib._inputs.arrays import Floats
+from lib.inference.smoothing import Smoothing
 
 ROUNDING = 1e-10  # residuals below this share of y's range are no noise at all
-FEWEST_FREEDOM = 3
-PENALTY = 3  # per degree of freedom of the spread
-PRIOR_ROWS = 0.25  # each window also gets this many rows' worth of the overall spread
+POOLED_ROWS, POOLED_SHARE = 40, 0.1  # a variance is a mean of at least this many squared residuals
+LEAST_VARIANCE = 0.01  # of the overall variance, so that a quiet stretch still has a band
 
 
-class Noise:
-    """Independent rows, whose spread may change with x.
+class Noise(Protocol):
+    """One way in which rows may vary by chance."""
 
-    Attributes
-    ----------
-    spread
-        The variance of one row, in each bin.
-    covariance
-        Of the bins' means.
-    tails
-        1 for normal noise, and more where the tails are heavier.
+    covariance: Floats  # of the means that the plain regression on the controls leaves
+
+    def df(self, weights: Floats) -> Floats:
+        """The degrees of freedom behind the variance of each weighted sum of those means."""
+
+
+class Independent:
+    """Independent rows. Their `variance` in each bin is a local mean of squared residuals."""
+
+    def __init__(self, fit: Smoothing) -> None:
+        bins = self.bins = fit.bins
+        kernel = np.zeros((len(bins), len(bins)))
+        for side in bins.sides:
+            at, rows = bins.x[side.bins], bins.count[side.bins].sum()
+            radius = bins.radius(side, at, max(POOLED_ROWS / rows, POOLED_SHARE))
+            kernel[side.bins, side.bins] = bins.window(side, at, radius)[1]
+        weight = bins.rows.weight**2
+        squares, self._kept = bins.total(weight * fit.residuals**2), bins.total(weight * fit.kept)
+        self._doubt = bins.total(weight**2 * fit.kept)
+        overall = max(squares.sum() / (self._kept.sum() + 1e-300), ROUNDING**2)
+        kernel += 1e-9  # where the curve passes through every row nearby, the others must speak
+        self._pooling = kernel / (kernel @ self._kept + 1e-300)[:, None]
+        least = LEAST_VARIANCE * overall
+        if bins.rows.event:  # a window with no events is taken to hold half of one
+            least = np.minimum(overall, 0.5 * self._pooling**2 @ self._doubt / bins.rows.unit**2)
+        self.variance = np.maximum(self._pooling @ squares, least)
+        self.covariance = fit.controls.covariance(self.variance[bins.of_row])
+
+    def df(self, weights: Floats) -> Floats:
+        """Satterthwaite's, since the variance is a weighted sum of squared residuals."""
+        if self.bins.rows.event:  # a probability fixes its own variance
+            return np.full(len(weights), np.inf)
+        parts = (weights**2 * self.bins.variance) @ self._pooling * self.variance
+        return np.asarray(((parts @ self._kept) ** 2 / (parts**2 @ self._doubt + 1e-300)).clip(1))
+
+
+def combined(variances: list[Floats]) -> Floats:
+    """The variance for independent rows (the first), plus what each kind of dependence adds to it.
+
+    This is Cameron, Gelbach and Miller's rule for two kinds of cluster, with no term below zero.
     """
-
-    wanders = False  # like a random walk, which only a time series can
-
-    def __init__(self, curve: BinnedLoess, controls: Controls) -> None:
-        self.bins = bins = curve.bins
-        self.residuals = curve.residuals(controls.y)
-        self.kept = curve.noise_kept() * (1 - len(controls.names) / len(bins.rows))
-        self._residual_rows = len(bins.rows) - len(controls.names) - 2  # after fitting a line
-        self._find_spread()
-        self.covariance = self._covariance(curve, controls)
-
-    def _covariance(self, curve: BinnedLoess, controls: Controls) -> Floats:
-        covariance = np.diag(self.spread * self.bins.variance)
-        if controls.names:
-            scaled = controls.influence * np.sqrt(self.bins.per_row(self.spread))[:, None]
-            means = controls.means(self.bins)
-            covariance += means.T @ (scaled.T @ scaled) @ means
-        return covariance
-
-    def variance(self, weights: Floats) -> Floats:
-        """Of each weighted sum of bins."""
-        return np.asarray(np.vecdot(weights @ self.covariance, weights))
-
-    def hidden(self, weights: Floats) -> Mask:
-        """Which weighted sums of bins have noise that the residuals cannot show."""
-        return np.zeros(len(weights), bool)
-
-    def freedom(self, weights: Floats) -> Floats:
-        """Satterthwaite's degrees of freedom for the variance of each weighted sum of bins."""
-        if self.bins.rows.binary:  # a chance fixes its own variance
-            return np.full(len(weights), 1e6)
-        parts = (weights**2 * self.bins.variance) @ self._pooling * self.spread
-        return satterthwaite(parts * self._evidence, parts**2 * self._doubt)
-
-    def draw(self, residuals: Floats, count: int, rng: np.random.Generator) -> Floats:
-        """Made-up noise in the bins' means, a column per draw, for a line with these residuals.
-
-        Each bin's own residuals give its size. A few noisy rows far out in x can bend a curve,
-        and the pooled spread would make light of them.
-        """
-        bins = self.bins
-        own = bins.total((bins.share * residuals) ** 2) * len(residuals) / self._residual_rows
-        change = np.diag(own - self.spread * bins.variance)
-        return correlated_normals(self.covariance + change, count, rng)
-
-    def autocorrelation(self) -> float:
-        """The correlation of each residual with the one before, rows of one x being averaged."""
-        starts = np.flatnonzero(np.diff(self.bins.rows.x, prepend=-np.inf))
-        series = np.add.reduceat(self.residuals, starts) / np.diff(starts, append=len(self.kept))
-        return float(series[1:] @ series[:-1] / (series @ series + 1e-300))
-
-    def _through_controls(self, controls: Controls, group: Integers) -> Floats:
-        """How each group's noise (a row) moves each bin's mean, by moving the controls' effects."""
-        return np.asarray(
-            totals(controls.influence, group, self.residuals) @ controls.means(self.bins)
-        )
-
-    def _rows_alike(self) -> float:
-        """How many rows may repeat one piece of evidence about the spread."""
-        return 1
-
-    def _find_spread(self) -> None:
-        """Average the squared residuals nearby, over as wide a window as they allow."""
-        bins = self.bins
-        weight2 = bins.rows.weight**2
-        squares = weight2 * self.residuals**2
-        total, evidence = bins.total(squares), bins.total(weight2 * self.kept)
-        overall, prior = max(total.sum() / evidence.sum(), ROUNDING**2), PRIOR_ROWS * weight2.mean()
-
-        def pooled(kernel: Floats) -> tuple[Floats, Floats, Floats]:
-            amount = kernel @ evidence + prior  # a little of the overall spread keeps it above 0
-            return kernel, amount, (kernel @ total + prior * overall) / amount
-
-        options = [pooled(kernel) for kernel in bins.neighbours]
-        # Heavy tails make squared residuals erratic, and so a pattern in them less convincing.
-        local = options[min(3, len(options) - 1)][2]
-        fourth = bins.total(weight2 * (self.residuals**2) ** 2) / local**2
-        kurtosis = fourth.sum() / (weight2 @ self.kept**2)
-        self.tails = float(np.sqrt(max(kurtosis - 1, 2) / 2))
-        erratic = self.tails**2 * self._rows_alike()
-        rows_per_evidence = weight2.sum() / (weight2 @ weight2)
-        scores = [
-            rows_per_evidence * (evidence @ np.log(spread) + (total / spread).sum())
-            + PENALTY * erratic * (evidence / amount).sum()
-            for _, amount, spread in options
-        ]
-        kernel, amount, self.spread = options[np.argmin(scores)]
-        self._pooling = kernel / amount[:, None]
-        self._evidence, self._least_spread = evidence, prior * overall / amount
-        self._doubt = bins.total(weight2**2 * self.kept) * erratic
+    independent, *others = variances
+    return independent + sum(np.maximum(other - independent, 0) for other in others)
 
 
-def correlated_normals(covariance: Floats, count: int, rng: np.random.Generator) -> Floats:
-    sizes, directions = np.linalg.eigh(covariance)
-    root = directions * np.sqrt(np.maximum(sizes, 0)) @ directions.T
-    return np.asarray(root @ rng.normal(size=(len(root), count)))
+def variance_of(weights: Floats, models: list[Noise]) -> Floats:
+    return combined([np.vecdot(weights @ model.covariance, weights).clip(0) for model in models])
 
 
-def satterthwaite(parts: Floats, squares: Floats) -> Floats:
-    freedom = parts.sum(axis=1) ** 2 / np.maximum(squares.sum(axis=1), 1e-300)
-    return np.asarray(np.maximum(freedom, FEWEST_FREEDOM))
+def autocorrelation(series: Floats) -> float:
+    """The correlation of each value with the one before, for values around zero."""
+    return float(series[1:] @ series[:-1] / (series @ series + 1e-300))

@@ -5,6 +5,30 @@ from math import floor, isnan, log10
 from textwrap import fill
 from typing import Any
 
+from lib._inputs.arrays import Floats
+from lib.band import Band
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class CurveBand(Band):
+    """A `Band` from a `Curve`, with the parts that make its width.
+
+    For a measurement, a pointwise band is ``estimate ± t * sqrt(se**2 + bias**2)``.
+
+    Attributes
+    ----------
+    se
+        The estimate's standard error at each point.
+    bias
+        The allowance for bias, which is 0 unless a local cubic disagrees with the curve.
+    df
+        The degrees of freedom of Student's t.
+    """
+
+    se: Floats
+    bias: Floats
+    df: Floats
+
 
 @dataclass(frozen=True, repr=False)
 class Interval:
@@ -40,7 +64,7 @@ class Interval:
             rounded(value, self.upper - self.lower)
             for value in (self.estimate, self.lower, self.upper)
         )
-        name = f"{self.level * 100:g}% interval " if name_level else ""
+        name = f"{self.level * 100:g}% confidence interval " if name_level else ""
         return f"{estimate} ({name}{lower} to {upper})"
 
 
@@ -51,8 +75,8 @@ class Linearity:
     Attributes
     ----------
     p_value
-        How often a true line would leave as strong a pattern in its residuals. It comes from 999
-        seeded draws, so it is never below 0.001. It is NaN for a series that wanders.
+        How often, around a true line, the curve would stray as many standard errors from the
+        fitted line somewhere. It is NaN for a series that wanders.
     """
 
     p_value: float
@@ -60,7 +84,8 @@ class Linearity:
     def __repr__(self) -> str:
         if isnan(self.p_value):
             return "A straight line cannot be tested, since the series wanders like a random walk."
-        p = "p ≤ 0.001" if self.p_value <= 0.001 else f"p = {self.p_value:.2g}"
+        p = "p < 0.001" if self.p_value < 0.001 else f"p = {self.p_value:.2g}"
+        p = "p > 0.9" if self.p_value > 0.9 else p
         if self.p_value <= 0.05:
             return f"A straight line is rejected ({p}): the curve bends more than noise explains."
         return f"A straight line is not rejected ({p}), which does not show that it is right."

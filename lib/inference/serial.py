@@ -1,126 +1,85 @@
-"""Noise that lingers from one time to the next.
+"""Serial correlation, where x is time: a first-order autoregression, AR(1), around the curve.
 
-A slow wave may be trend or noise, and the data seldom settle which. So every pairing of a trend's
-roughness with the noise's persistence is weighed by its likelihood (REML), and the doubt that
-remains goes into the degrees of freedom. Noise that never fades is a random walk. A hint of one
-widens the band, and a clear one leaves none: it has no level to return to, and so no mean to find.
+A slow wave may be trend or noise, and the data seldom settle which. So the trend is modelled as a
+smoothing spline, and every pairing of its roughness with an autocorrelation is weighed by its
+restricted likelihood (REML). The doubt that remains goes into the degrees of freedom.
 """
 
 import numpy as np
 
 from lib._inputs.arrays import Floats
-from lib.inference.bins import Bins
-from lib.inference.controls import Controls
-from lib.inference.noise import FEWEST_FREEDOM, Noise, correlated_normals
-from lib.inference.windows import BinnedLoess
+from lib.inference.noise import Independent
+from lib.inference.smoothing import Smoothing
 
-PERSISTENCE = np.array([0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.78, 0.85, 0.9, 0.95])
-# Evenly spaced x need not be time, so no persistence at all gets a third of the prior belief.
-PRIOR = np.gradient(PERSISTENCE) * (1 - PERSISTENCE) ** 0.15 + 0.5 * (PERSISTENCE == 0)
-ROUGHNESS = np.geomspace(1e-2, 1e10, 28)
-BLOCKS = 20  # stretches of time that are taken as independent, for the controls' effects
-FADES = PERSISTENCE < 0.8  # the rivals of a random walk
+ROUGHNESS = np.geomspace(1e-2, 1e14, 36)  # the trend's variance over the noise's
+MOST_WAVES = 100
+FEWEST_STRETCHES = 5  # a series worth fewer independent rows than this wanders like a random walk
 
 
-class SerialNoise(Noise):
-    """The bins' means follow a first-order autoregression, AR(1), around the curve."""
+class Autoregressive:
+    def __init__(self, fit: Smoothing, independent: Independent) -> None:
+        bins = fit.bins
+        gaps = np.diff(bins.x)  # times that are closer than usual still count as a step apart
+        time = np.append(0, np.maximum(gaps / np.median(gaps), 1).cumsum())
+        # The rows of one time may share all their noise, so each time counts as one row.
+        first = np.diff(bins.rows.x, prepend=-np.inf) > 0
+        shares = np.add.reduceat(bins.share, np.flatnonzero(first))
+        scale = np.sqrt(independent.variance * np.bincount(bins.of_row[first], shares**2))
+        phi = np.append(0, np.exp(-1 / np.geomspace(0.45, 2 * len(bins), 15)))
+        likelihood, variance = _reml(fit, time, scale, phi)
 
-    def _covariance(self, curve: BinnedLoess, controls: Controls) -> Floats:
-        bins = self.bins
-        time, times_per_bin = _clock(bins)
-        lags = np.abs(time - time[:, None])
-        # Means of several times are most alike where they touch, and fade faster beyond that.
-        lags += (1 - 1 / times_per_bin) / 2 * np.maximum(lags - 1, 0)
-        scale = np.sqrt(self.spread * bins.variance)
-        table = _trend(bins.x, bins.mean(controls.y), scale)
-        likelihood, variance = _weigh(*_less_carried(table, time))
+        # Jeffreys' prior is flat in arcsin(phi). No autocorrelation at all is as likely as some.
+        prior = np.gradient(np.arcsin(phi)) + np.pi / 2 * (phi == 0)
+        posterior = prior[:, None] * np.exp(np.maximum(likelihood - likelihood.max(), -300))
+        log_variance = np.average(np.log(variance), axis=1, weights=posterior)
+        posterior = posterior.sum(axis=1) / posterior.sum()
+        stretches = len(bins) * (1 - phi) / (1 + phi)
+        # A walk is made of many like steps. A few large ones make a cliff or a peak.
+        changes: Floats = np.diff(fit.means)
+        steps: Floats = abs(changes - float(np.median(changes)))
+        like_steps = np.median(steps) > steps.mean() / 2
+        self.wanders = bool(like_steps and posterior[stretches < FEWEST_STRETCHES].sum() > 0.5)
 
-        belief = PRIOR[:, None] * np.exp(np.maximum(likelihood - likelihood.max(), -300))
-        sizes = (belief * np.log(variance)).sum(axis=1) / belief.sum(axis=1)
-        odds = _odds_of_a_walk(bins, bins.mean(controls.y))
-        self.wanders = odds > 1
-        belief = belief.sum(axis=1) / belief.sum()
-        if not self.wanders:  # if it does, only a reader who rules out a walk gets a band
-            belief[-1] += odds
-        belief /= belief.sum()
-        persistence = belief @ PERSISTENCE
-        doubt = np.sqrt(belief @ (PERSISTENCE - persistence) ** 2)
-        self._low, covariance, self._high = (
-            np.exp(np.interp(rho, PERSISTENCE, sizes)) * np.outer(scale, scale) * rho**lags
-            for rho in np.clip(persistence + doubt * np.array([-1, 0, 1]), 0, PERSISTENCE[-1])
+        mean = float(posterior @ phi)
+        doubt = float(posterior @ (phi - mean) ** 2) ** 0.5
+        lags, rest = np.abs(time - time[:, None]), np.eye(len(bins)) - fit.controls.overlap
+
+        def covariance(value: float) -> Floats:
+            shared = np.exp(np.interp(value, phi, log_variance)) * (value**lags).round(15)
+            extra = shared * np.outer(scale, scale) - np.diag(independent.variance * bins.variance)
+            extra = rest @ extra @ rest.T if fit.controls.df else extra
+            return np.asarray(independent.covariance + extra)
+
+        values = np.clip([mean - doubt, mean, mean + doubt], 0, phi[-1])
+        self._low, self.covariance, self._high = map(covariance, values)
+
+    def df(self, weights: Floats) -> Floats:
+        """A variance whose logarithm has the variance v is worth 2 / v degrees of freedom."""
+        low, high = (
+            np.abs(np.vecdot(weights @ end, weights)) + 1e-300 for end in (self._low, self._high)
         )
-        blocks = bins.per_row(np.floor(bins.rank * BLOCKS)).astype(np.intp)
-        moved = self._through_controls(controls, blocks)
-        return np.asarray(covariance + moved.T @ moved)
-
-    def draw(self, residuals: Floats, count: int, rng: np.random.Generator) -> Floats:
-        # The size of the noise is itself an estimate, so let it vary from draw to draw.
-        freedom = self.freedom(self.bins.weight[None] / self.bins.weight.sum())
-        size = np.sqrt(freedom / rng.chisquare(freedom, count))
-        return np.asarray(correlated_normals(self.covariance, count, rng) * size)
-
-    def _rows_alike(self) -> float:
-        return len(self.bins.rows) / self.bins.values
-
-    def freedom(self, weights: Floats) -> Floats:
-        # A variance whose logarithm has the variance v is worth 2 / v degrees of freedom.
-        low, high = (np.vecdot(weights @ end, weights) + 1e-300 for end in (self._low, self._high))
-        doubt = (np.log(high / low) / 2) ** 2 + 2 / Noise.freedom(self, weights)
-        return np.asarray(np.maximum(2 / doubt, FEWEST_FREEDOM))
+        return np.asarray((2 / ((np.log(high / low) / 2) ** 2 + 2 / len(self._low))).clip(3))
 
 
-def _odds_of_a_walk(bins: Bins, means: Floats) -> float:
-    """How many times as likely a random walk is as noise that fades."""
-    time, times_per_bin = _clock(bins)
-    table = _trend(bins.x, means, np.ones(len(bins)))
-    fading = _weigh(*_less_carried(table, time))[0][FADES]
-    evened_out = (1 - 1 / times_per_bin**2) / 6  # by taking the mean of a bin's times
-    root = np.linalg.cholesky(1 + np.minimum.outer(time, time) - evened_out * np.eye(len(time)))
-    steps = np.linalg.solve(root, table).astype(float)
-    walk = _weigh(steps[None], np.log(root.diagonal()).sum())[0]
-    best = max(walk.max(), fading.max())
-    rival = np.average(np.exp(fading - best).mean(axis=1), weights=PRIOR[FADES])
-    prior = 1 / max(4, len(bins) / 5)  # a longer walk shows more clearly, so more is asked of it
-    return float(prior * np.exp(walk - best).mean() / (rival + 1e-12))
+def _reml(fit: Smoothing, time: Floats, scale: Floats, phi: Floats) -> tuple[Floats, Floats]:
+    """The log-likelihood and the noise's variance, by autocorrelation (rows) and roughness."""
+    # A spline is a line plus random waves, whose size falls with the square of their frequency.
+    line, t = fit.bins.polynomials(1), (fit.bins.x - fit.bins.x[0]) / np.ptp(fit.bins.x)
+    k, fixed = np.arange(1, min(len(t), MOST_WAVES) + 1), line.shape[1]
+    waves = np.column_stack([t**2, np.cos(np.pi * np.outer(t, k)) / k**2])
+    table = np.column_stack([line, waves / np.linalg.norm(1 / scale), fit.means]) / scale[:, None]
 
+    # The Prais-Winsten transform makes AR(1) noise independent.
+    carried = (phi[:, None] ** np.diff(time, prepend=-np.inf)).round(15)[..., None]
+    fresh = np.sqrt(1 - carried**2).clip(1e-6)
+    table = (table - carried * np.roll(table, 1, axis=0)) / fresh
 
-def _clock(bins: Bins) -> tuple[Floats, float]:
-    """Each bin's time, in steps, and how many times a bin holds."""
-    gaps = np.diff(bins.x)
-    steps = np.maximum(np.rint(gaps / np.median(gaps) - 0.2), 1)  # even if closer than usual
-    return np.append(0, steps.cumsum()), bins.values / len(bins)
-
-
-def _trend(x: Floats, y: Floats, scale: Floats) -> Floats:
-    """Columns for a line; for a bend and waves of random size, the quicker the smaller; and y."""
-    t = (x - x[0]) / (x[-1] - x[0])
-    k = np.arange(1, min(len(x) // 4, 120) + 1)
-    columns = np.column_stack([np.ones_like(t), t, t**2, np.cos(np.pi * np.outer(t, k)) / k**2])
-    return np.column_stack([columns / np.linalg.norm(1 / scale), y]) / scale[:, None]
-
-
-def _less_carried(table: Floats, time: Floats) -> tuple[Floats, Floats]:
-    """At each persistence, take from each bin what the one before it foretells."""
-    carried = (PERSISTENCE[:, None] ** np.diff(time, prepend=-np.inf))[..., None]
-    fresh = np.sqrt(1 - carried**2)
-    return (table - carried * np.roll(table, 1, axis=0)) / fresh, np.log(fresh).sum(axis=1)
-
-
-def _weigh(table: Floats, volume: Floats | float) -> tuple[Floats, Floats]:
-    """The log-likelihood and the noise's variance, by kind of noise (rows) and roughness (columns).
-
-    `table` holds `_trend` once for each kind, changed so that its noise is independent. `volume`
-    is the logarithm of how much that change stretched it.
-    """
-    freedom = table.shape[1] - 2
-    line, sizes = np.linalg.qr(table[..., :2])
-    rest = table[..., 2:] - line @ (line.mT @ table[..., 2:])
-    gram = rest.mT @ rest
-    strength, directions = np.linalg.eigh(gram[:, :-1, :-1])
-    signal = ROUGHNESS[:, None] * np.maximum(strength[:, None], 0)
-    overlap = gram[:, -1:, :-1] @ directions
-    squares = gram[:, -1:, -1] - (ROUGHNESS[:, None] * overlap**2 / (1 + signal)).sum(axis=2)
-    variance = np.maximum(squares, 1e-12 * gram[:, -1:, -1] + 1e-12) / freedom
-    volume = volume + np.log(np.abs(sizes[:, :1, 0] * sizes[:, 1:, 1]))
-    likelihood = -volume - (np.log1p(signal).sum(axis=2) + freedom * np.log(variance)) / 2
-    return likelihood, variance
+    # In R of a QR decomposition, the rows after the line's hold all that the line leaves.
+    r = np.linalg.qr(table, mode="r")
+    sizes, directions = np.linalg.eigh(r[:, fixed:, fixed:-1] @ r[:, fixed:, fixed:-1].mT)
+    variances = 1 + ROUGHNESS[:, None] * sizes[:, None].clip(0)
+    df = len(t) - fixed
+    variance = ((r[:, None, fixed:, -1] @ directions) ** 2 / variances).sum(axis=2) / df + 1e-300
+    pivots = np.abs(np.diagonal(r, axis1=1, axis2=2)[:, :fixed])
+    log_determinant = np.log(fresh).sum(axis=1) + np.log(pivots).sum(axis=1, keepdims=True)
+    return -log_determinant - (np.log(variances).sum(axis=2) + df * np.log(variance)) / 2, variance

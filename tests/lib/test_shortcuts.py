@@ -22,7 +22,6 @@ from lib._fast.samples import Rows, Samples
 from lib._inputs.data import Data
 from lib.inference.bins import Bins
 from lib.inference.rows import read_rows
-from lib.inference.windows import windows
 
 
 def by_definition(model, x, y, weights, at, noise):
@@ -285,8 +284,8 @@ def test_the_weights_behind_smooth_follow_the_kernel_and_the_radius(longer, monk
         radius = lib.Loess.radius
         monkeypatch.setattr(lib.Loess, "radius", lambda *given: longer * radius(*given))
     x, y = brute_force.example("even", 80)
-    bins = Bins(read_rows(x, y, None, None, None, False), len(x))
-    weights = windows(bins, x[:9], 0.75).polynomial(2)
+    bins = Bins(read_rows(x, y, serial=False), len(x))
+    weights = bins.weights(*bins.sides, x[:9], bins.radius(*bins.sides, x[:9], 0.75))
     assert_allclose(weights @ y[x.argsort()], expected(x, y, x[:9], lambda u: bell(u / longer)))
 
 

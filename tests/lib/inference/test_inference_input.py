@@ -310,14 +310,12 @@ def test_a_band_does_not_cross_zero_if_y_never_does(sign):
     assert sign * falling.band([2], extrapolate=True).estimate[0] < 0
 
 
-def test_clusters_that_happen_to_agree_do_not_pinch_the_band():
-    rng, unit = np.random.default_rng(0), np.arange(300) // 10
-    x, shift = unit + rng.uniform(size=300), np.resize([1.0, -1.0], 30)
-    shift[-5:] = 0
-    band = lib.smooth(x, shift[unit] + rng.normal(0, 0.1, 300), span=0.3, cluster=unit).band(
-        [12, 28]
-    )
-    assert band.width[1] > band.width[0] / 3
+def test_clusters_that_happen_to_agree_leave_the_band_no_narrower_than_without_them():
+    noise = Z - np.bincount(UNIT, Z)[UNIT] / 10  # each cluster's noise sums to 0
+    x = np.sort(X)
+    told, plain = (lib.smooth(x, noise, span=1, cluster=c).band(AT) for c in (UNIT, None))
+    assert_allclose(told.se, plain.se)
+    assert (told.width > plain.width).all()
 
 
 def test_the_summary_suits_the_scale_of_x():
@@ -327,4 +325,5 @@ def test_the_summary_suits_the_scale_of_x():
     assert "logarithm" not in lib.smooth(X, Y).summary().findings["caution"]
     months = pd.date_range("2000", periods=200, freq="MS")
     slope = lib.smooth(months, np.arange(200) + Z).summary().findings["slope"]
-    assert "per year" in slope and float(slope.split()[8]) == pytest.approx(12, abs=0.2)
+    assert "per day" in slope and float(slope.split()[8]) == pytest.approx(12 / 365.25, rel=0.02)
+    assert float(slope.split("in a year comes to ")[1].split()[0]) == pytest.approx(12, abs=0.2)
