@@ -66,7 +66,7 @@ def test_it_starts_on_the_first_two_usable_columns(columns, x, y):
 
 
 def test_a_table_with_no_pair_says_so():
-    assert "only 'dose'" in read(TABLE[["arm", "dose"]])["question"]["text"]
+    assert "only 'dose'" in read(TABLE[["dose"]].assign(site=[*"abcd"] * 50))["question"]["text"]
 
 
 def test_the_numbers_and_findings_are_those_of_lib():
@@ -92,6 +92,7 @@ def test_the_numbers_and_findings_are_those_of_lib():
         ("file", {"x": "dose", "y": "effect", "group": "arm", "controls": ["age"]}),
         ("file", {"x": "day", "y": "effect", "group": "cured"}),
         ("pasted", {"x": "age", "y": "cured", "cluster": "ward"}),
+        ("file", {"x": "dose", "y": "arm", "time": "day"}),
         ("example", {"x": "school", "y": "wage"}),
     ],
 )
@@ -106,7 +107,7 @@ def test_the_code_repeats_the_numbers(tmp_path, monkeypatch, origin, choices):
     plt.close("all")
     last = numbers().tail(len(variables["band"].x))
     assert_allclose(last["lower 95%"], variables["band"].lower)
-    assert_allclose(last["slope"], variables["slope"].estimate)
+    assert_allclose(last.filter(regex="^slope( per day)?$").squeeze(), variables["slope"].estimate)
 
 
 @pytest.mark.filterwarnings("ignore:FigureCanvasAgg")
@@ -123,6 +124,40 @@ def test_the_files_text_stays_text(tmp_path, monkeypatch):
     exec(call("download", kind="py"), variables := {})
     plt.close("all")
     assert variables["curve"].x_name == x
+
+
+def test_a_column_that_is_not_offered_has_its_reason():
+    unfit = read(TABLE.assign(site=[*"abcdefgh"] * 25, year=2024))["unfit"]
+    assert dict(unfit["y"]) == {
+        "day": "dates",
+        "site": "text with 8 values",
+        "year": "only one value",
+    }
+    assert dict(unfit["group"])["site"] == "8 values, and 5 is the most"
+
+
+def test_a_yes_or_no_outcome_is_a_probability_that_names_its_event():
+    table = TABLE.assign(answer=np.where(TABLE["cured"], "Yes", "No"))
+    assert "answer" in read(table)["menus"]["y"]
+    assert "Probability that answer is Yes" in call("fit", x="dose", y="answer")["html"]
+    assert_allclose(
+        numbers()["estimate"], lib.smooth(table["dose"], table["cured"]).band().estimate
+    )
+
+
+def test_groups_are_compared_at_one_value_of_a_control_and_named_in_full():
+    """The groups differ only through age, so their raw gap is 10 and their adjusted gap is 0."""
+    older = np.arange(200) % 2
+    names = np.array(
+        [f"Patients who were referred by a hospital {'in the region ' * 5}{n}" for n in "AB"]
+    )
+    age = np.random.default_rng(1).uniform(20, 70, 200).round() + 10 * older
+    read(TABLE.assign(arm=names[older], age=age, effect=TABLE["effect"] + age))
+    call("fit", x="dose", y="effect", group="arm", controls=["age"])
+    assert abs(np.diff(numbers().groupby("arm")["estimate"].mean()).item()) < 1
+    lines = ["".join(t.itertext()) for t in ElementTree.fromstring(call("download", kind="svg"))]
+    text = " ".join(" ".join(lines).split())
+    assert f"age at {np.median(age):g}" in text and all(name in text for name in names)
 
 
 def test_a_doubtful_column_asks_only_when_it_is_used():

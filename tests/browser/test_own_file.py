@@ -111,11 +111,18 @@ def test_a_table_can_be_pasted_dropped_or_a_workbook(page, tmp_path):
     workbook.save(tmp_path / "trial.xlsx")
     page.set_input_files(".own-file [type=file]", tmp_path / "trial.xlsx")
     page.get_by_role("button", name="Main").click()
+    page.locator(".own-question").get_by_role("button", name="keep as data").click()
     settle(page, "Used all 81 rows")
     page.get_by_text("How the file was read").click()
     page.fill("[name=missing]", "-99")
     page.press("[name=missing]", "Enter")
     settle(page, "Used 80 of 81 rows")
+
+    page.select_option("[name=x]", "y")
+    page.locator("article a.term").first.click()
+    page.locator(".way-back").click()
+    settle(page, "Used 80 of 81 rows")
+    expect(page.locator("[name=x]")).to_have_value("y")
 
 
 def test_work_can_be_stopped_and_taken_up_again(page):
@@ -156,3 +163,10 @@ def test_100_000_rows_at_the_widest_span(page):
     settle(page, "Used all 100,000 rows")
     page.locator(".own-file [type=range]").press("End")
     expect(page.locator(".own-span dd")).to_contain_text("as given")
+
+
+def test_a_file_too_large_to_keep_is_not_lost_to_a_link(page):
+    choose(page, b"1,2\n" * 7_600_000)
+    with page.context.expect_page():
+        page.locator("article a.term").first.click()
+    expect(page.locator(".own-name")).to_have_text("trial.csv")

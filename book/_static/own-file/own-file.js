@@ -20,7 +20,8 @@
   const python = new PagePython(find(".own-progress"));
   const call = (name, keywords) => python.call(`page.own_file:tool.${name}`, keywords);
   const [figure, findings] = [find(".own-figure"), find(".own-findings")];
-  let file, options, choices, menus, spans, span;
+  const KEPT = `own file ${location.pathname}`;
+  let file, options, choices, menus, unfit, spans, span;
 
   // The work. Each step returns the next, and a change of mind goes back to the earliest it affects.
 
@@ -76,11 +77,11 @@
       ask(result.question);
       return DONE;
     }
-    menus = result.menus;
+    ({ menus, unfit } = result);
     const kept = (role) => (menus[role].includes(choices[role]) ? choices[role] : "");
     const pair = kept("x") && kept("y") ? { x: choices.x, y: choices.y } : result.start;
     const controls = (choices.controls ?? []).filter((name) => menus.controls.includes(name));
-    choices = { ...pair, group: kept("group"), cluster: kept("cluster"), controls };
+    choices = { ...pair, group: kept("group"), cluster: kept("cluster"), time: kept("time"), controls };
     showChoices();
     return FIT;
   }
@@ -152,12 +153,13 @@
 
   function showChoices() {
     const { x, y, group, controls } = choices;
-    const taken = { x: [], y: [], group: [x, y], cluster: [x, y], controls: [x, y, group, ...controls] };
-    const blank = { group: "None", cluster: "None", controls: "Add a control…" };
+    const taken = { x: [], y: [], group: [x, y], cluster: [x, y], time: [x, y], controls: [x, y, group, ...controls] };
+    const blank = { group: "None", cluster: "None", time: "None", controls: "Add a control…" };
     for (const role in taken) {
       const names = menus[role].filter((name) => !taken[role].includes(name) || (role === "cluster" && name === x));
       const menu = find(`select[name=${role}]`);
       menu.replaceChildren(...(blank[role] ? [new Option(blank[role], "")] : []), ...names.map((name) => new Option(name, name)));
+      for (const [name, reason] of unfit[role]) menu.append(make("option", { disabled: true }, `${name} (${reason})`));
       menu.value = role === "controls" ? "" : choices[role];
     }
     find(".own-controls").replaceChildren(...controls.map((name) => {
@@ -178,13 +180,16 @@
     const rows = (preview ?? []).map((row, i) => make("tr", {}, ...row.map((cell) => make(i ? "td" : "th", {}, cell))));
     find(".own-preview").replaceChildren(make("table", {}, ...rows));
     find(".own-preview").hidden = !preview;
-    for (const field of root.querySelectorAll(".own-options [name]")) field.value = [options[field.name] ?? []].flat().join("; ");
+    for (const field of root.querySelectorAll(".own-options [name]")) {
+      const given = field.name === "missing" ? codes()["*"] : options[field.name];
+      field.value = [given ?? []].flat().join("; ");
+    }
     button("reset").hidden = Object.keys(options).length === 0;
   }
 
   // What the reader does.
 
-  function open(blob, { name = blob.name, origin = "file", start = {} } = {}) {
+  function open(blob, { name = blob.name, origin = "file", start = {}, answers = {} } = {}) {
     [file, choices] = [{ blob, name, origin }, start];
     root.classList.replace("d-print-none", "own-open");
     Object.assign(find(".own-name"), { textContent: name, hidden: false });
@@ -192,8 +197,44 @@
     showPaste(false);
     clearResults();
     ask(null);
-    setOptions({});
+    setOptions(answers);
+    remember(file);
   }
+
+  // The tab keeps the file and the choices, so that a link or a reload does not lose them.
+
+  function remember(opened) {
+    for (const key of [KEPT, `${KEPT} choices`]) sessionStorage.removeItem(key);
+    const reader = new FileReader();
+    reader.onload = () => {
+      if (file !== opened) return;
+      try {
+        sessionStorage.setItem(KEPT, reader.result);
+        file.kept = true;
+      } catch {
+        // It is too large, so links will leave this page open.
+      }
+    };
+    reader.readAsDataURL(opened.blob.slice(0, Number(root.dataset.maxMegabytes) * 1e6));
+  }
+
+  async function recall() {
+    const [address, state] = [KEPT, `${KEPT} choices`].map((key) => sessionStorage.getItem(key));
+    if (!address || !state) return;
+    const blob = await (await fetch(address)).blob();
+    if (!file) open(blob, JSON.parse(state));
+  }
+
+  addEventListener("pagehide", () => {
+    if (!file?.kept) return;
+    const { name, origin } = file;
+    sessionStorage.setItem(`${KEPT} choices`, JSON.stringify({ name, origin, start: choices, answers: options }));
+  });
+  document.addEventListener("click", ({ target }) => {
+    const link = target.closest("a[href]:not([download])");
+    if (link && file && !file.kept && link.pathname !== location.pathname) link.target = "_blank";
+  });
+  recall();
 
   function openText(text) {
     if (text.trim()) open(new Blob([text]), { name: "Pasted table", origin: "pasted" });
@@ -221,16 +262,24 @@
     const { x, y } = choices;
     if ([x, y].includes(choices.group)) choices.group = "";
     if (choices.cluster === y) choices.cluster = "";
+    if ([x, y].includes(choices.time)) choices.time = "";
     choices.controls = choices.controls.filter((name) => ![x, y, choices.group].includes(name));
     showChoices();
     redo(FIT);
+  }
+
+  /** The codes for missing values, by column. Those under "*" are for every column. */
+  function codes() {
+    return Array.isArray(options.missing) ? { "*": options.missing } : { ...options.missing };
   }
 
   function typeOption({ name, value }) {
     const { [name]: _, ...others } = options;
     const items = value.split(name === "missing" ? /;|, / : /[;, ]/).map((item) => item.trim()).filter(Boolean);
     const given = { separator: value, missing: items }[name] ?? items.map((item) => (/^\d+$/.test(item) ? +item : item));
-    setOptions(given.length ? { ...others, [name]: given } : others);
+    const { "*": _all, ...byColumn } = codes();
+    if (name === "missing" && Object.keys(byColumn).length) setOptions({ ...others, missing: { ...byColumn, "*": items } });
+    else setOptions(given.length ? { ...others, [name]: given } : others);
   }
 
   async function download(kind) {

@@ -49,8 +49,8 @@ class Tool:
         """The whole explorer, at the span that `lib.smooth` chooses."""
         picked = Choices(**chosen)
         for doubt in self.source.table.doubts:
-            # A control may stay as text, so it asks only if an answer would read it another way.
-            if doubt.column in [picked.x, picked.y, *(picked.controls if doubt.fixes else [])]:
+            # Labels may stay as text, so they ask only if an answer would read them another way.
+            if doubt.column in (picked.names if doubt.fixes else [picked.x, picked.y, picked.time]):
                 return {"question": choices.question(doubt)}
         self.analysis = Analysis(self.source.table, picked, span=None)
         self.drawing = figure.Drawing(self.analysis)

@@ -1,6 +1,7 @@
 """`lib.smooth` on the chosen columns, once for each group."""
 
 import warnings
+from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -28,11 +29,13 @@ class Choices:
     y: str
     group: str = ""
     cluster: str = ""
+    time: str = ""
     controls: list[str] = field(default_factory=list)
 
     @property
     def names(self) -> list[str]:
-        return [name for name in [self.x, self.y, self.group, self.cluster, *self.controls] if name]
+        roles = [self.x, self.y, self.group, self.cluster, self.time, *self.controls]
+        return list(dict.fromkeys(filter(None, roles)))
 
 
 class GroupFit(NamedTuple):
@@ -66,6 +69,8 @@ class Analysis:
             self.rows = {
                 g: complete & (labels == g) for g in sorted(set(labels[complete].tolist()))
             }
+        held = choices.controls if len(self.rows) > 1 else []
+        self.held_at = {name: self._typical(self.columns[name], complete) for name in held}
         self.fits: dict[Any, GroupFit] = {}
         self.reasons: dict[Any, str] = {}
         for group, rows in self.rows.items():
@@ -74,6 +79,23 @@ class Analysis:
                     self.fits[group] = self._fit(rows)
             except ValueError as error:
                 self.reasons[group] = f"{error}."
+
+    def _typical(self, column: Array, complete: Array) -> Any:
+        """One value of a control for every group: its median, or its commonest shared category."""
+        if column.dtype.kind in "if":
+            return float(np.median(column[complete]))
+        groups = Counter(v for rows in self.rows.values() for v in set(column[rows].tolist()))
+        counts = Counter(column[complete].tolist())
+        return max(counts, key=lambda value: (groups[value], counts[value]))
+
+    def outcome(self) -> Array:
+        """y as numbers. If it has two values, the one that `lib.smooth` counts is 1."""
+        y, filled = self.columns[self.choices.y], self.filled[self.choices.y]
+        values = set(y[filled].tolist())
+        if len(values) != 2:
+            return y.astype(float)
+        event = max(values, key=str.casefold if y.dtype == object else None)
+        return np.where(filled, y == event, np.nan)
 
     def _fit(self, rows: Array) -> GroupFit:
         def column(name: str) -> Named:
@@ -87,7 +109,9 @@ class Analysis:
             column(choices.y),
             span=self.span,
             cluster=column(choices.cluster) if choices.cluster else None,
+            time=column(choices.time) if choices.time else None,
             controls={name: column(name) for name in choices.controls} or None,
+            held_at=self.held_at or None,
         )
         return GroupFit(curve, curve.band(), curve.slope())
 
@@ -95,6 +119,14 @@ class Analysis:
         if group is None or isinstance(group, str):
             return group or ""
         return f"{self.choices.group} = {str(group).removesuffix('.0')}"
+
+    def held(self) -> str:
+        values = {n: f"{v:g}" if isinstance(v, float) else v for n, v in self.held_at.items()}
+        return ", ".join(f"{name} at {value}" for name, value in values.items())
+
+    def slope_title(self) -> str:
+        dated = self.columns[self.choices.x].dtype.kind == "M"
+        return f"Rise per {'day' if dated else 'unit of x'}"
 
     def rows_used(self) -> str:
         used = sum(fit.curve.n for fit in self.fits.values())
@@ -133,10 +165,7 @@ class Analysis:
             {"title": title(group), "topics": fit.curve.summary().findings}
             for group, fit in self.fits.items()
         ]
-        if len(found) > 1 and self.choices.controls:
-            caution = (
-                "Each curve holds the controls at its own group's average, so the gap between "
-                "two curves is not adjusted for them."
-            )
-            found.append({"title": "Comparing the groups", "topics": {"caution": caution}})
+        if self.held_at:
+            held = f"Every curve holds {self.held()}, so the gap between two curves is adjusted."
+            found.append({"title": "Comparing the groups", "topics": {"controls": held}})
         return found

@@ -32,14 +32,24 @@ def offer(table: Table) -> dict[str, Any]:
 
     menus = {
         "x": of_kind("ifM"),
-        "y": of_kind("ifb"),
+        "y": of_kind("ifb", doubtful + [name for name in varied if levels[name] == 2]),
         "group": [name for name in of_kind("ifbO") if levels[name] <= len(COLOURS)],
         "cluster": varied,
+        "time": of_kind("ifM"),
         "controls": of_kind("ifbO"),
     }
 
+    def why_not(role: str, name: str) -> str:
+        if levels[name] < 2:
+            return "only one value" if levels[name] else "empty"
+        kind = {"M": "dates", "b": "true or false"}.get(columns[name].dtype.kind, "text")
+        if role == "group" and kind != "dates":
+            return f"{levels[name]:,} values, and {len(COLOURS)} is the most"
+        return f"text with {levels[name]:,} values" if kind == "text" else kind
+
     def last_resort(name: str) -> tuple[bool, bool]:
-        return bool(ROW_NUMBER.fullmatch(name)), name in doubtful
+        """Row numbers come last, and before them doubtful columns and labels."""
+        return bool(ROW_NUMBER.fullmatch(name)), columns[name].dtype == object
 
     ys = sorted(menus["y"], key=last_resort)
     xs = sorted(menus["x"], key=lambda name: (levels[name] < 4, *last_resort(name)))
@@ -47,10 +57,15 @@ def offer(table: Table) -> dict[str, Any]:
     if pair and last_resort(pair["y"]) != (False, False):  # The one good column is the outcome.
         pair = next(({"x": x, "y": ys[0]} for x in xs if x != ys[0]), pair)
     result: dict[str, Any] = {"menus": menus, "start": pair, "preview": _preview(table)}
+    result["unfit"] = {
+        role: [[name, why_not(role, name)] for name in columns if name not in menu]
+        for role, menu in menus.items()
+    }
     result["doubts"] = [question(doubt) for doubt in table.doubts]
     if not pair:
         found = f"only {xs[0]!r}" if xs else "none"
-        problem = f"A curve needs two columns of numbers that vary (x may be dates). Found {found}"
+        needs = "two columns of numbers that vary (x may be dates, and y yes or no)"
+        problem = f"A curve needs {needs}. Found {found}"
         result["question"] = question(TableError("cell", problem))
     return result
 

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from textwrap import indent
+from textwrap import indent, wrap
 
 import numpy as np
 
@@ -15,7 +15,8 @@ from page.own_file.analysis import Analysis, Source
 EXAMPLE = "data/wages.csv"
 
 WIDTH, LEFT, RIGHT = 800, 90, 30
-HEIGHTS, ABOVE, BELOW = (340, 170), 64, 56
+HEIGHTS, ABOVE, BELOW = (340, 170), 20, 56
+LINE, LETTERS = 20, 68  # Of a heading or a legend, which an SVG file cannot wrap for itself.
 FINE = 2  # Paths hold whole numbers, so they count in parts of a pixel.
 # The theme gives each colour twice: for light pages, and then for dark.
 INK = dict(reversed(re.findall(r"--lib-(\w+): (#\w+)", static("theme.css"))))
@@ -52,7 +53,9 @@ def code(source: Source, analysis: Analysis) -> str:
     given = [f"{rows}[{choices.x!r}]", f"{rows}[{choices.y!r}]"]
     given += [f"span={analysis.span!r}"] * (analysis.span is not None)
     given += [f"cluster={rows}[{choices.cluster!r}]"] * bool(choices.cluster)
+    given += [f"time={rows}[{choices.time!r}]"] * bool(choices.time)
     given += [f"controls={rows}[{choices.controls!r}]"] * bool(choices.controls)
+    given += [f"held_at={analysis.held_at!r}"] * bool(analysis.held_at)
     loop = EACH_CURVE.format(
         arguments="".join(f"    {argument},\n" for argument in given),
         label=", label=str(group)" * bool(choices.group),
@@ -85,7 +88,8 @@ def numbers(analysis: Analysis) -> str:
     text, choices = io.StringIO(), analysis.choices
     writer = csv.writer(text)
     names = [choices.x, "estimate", "lower 95%", "upper 95%"]
-    names += ["slope", "slope lower 95%", "slope upper 95%", "span"]
+    per_day = " per day" * (analysis.columns[choices.x].dtype.kind == "M")
+    names += [f"slope{per_day}", "slope lower 95%", "slope upper 95%", "span"]
     writer.writerow(map(_as_text, [choices.group] * bool(choices.group) + names))
     for group, (curve, band, slope) in analysis.fits.items():
         x = np.datetime_as_string(band.x, "auto") if band.x.dtype.kind == "M" else band.x
@@ -105,6 +109,9 @@ def picture(panels: list[Panel]) -> str:
     """The panels as one SVG file, dark on white. The page's own layout needs its style sheets."""
     parts, top = [], ABOVE
     for panel, height in zip(panels, HEIGHTS, strict=True):
+        for words in _heading(panel):
+            top += LINE
+            parts.append(tag("text", "", *words, x=LEFT, y=top - 12, text_anchor="start"))
         parts.append(tag("g", "", *_panel(panel, height), transform=f"translate({LEFT} {top})"))
         top += height + BELOW + ABOVE
     svg = tag(
@@ -124,11 +131,25 @@ def picture(panels: list[Panel]) -> str:
     return re.sub(r"[\x00-\x08\x0b-\x1f]", "", svg)  # XML cannot hold control characters.
 
 
+def _heading(panel: Panel) -> list[list[Html]]:
+    """The title and the legend, in lines that fit."""
+    lines = [[tag("tspan", "", text, font_weight="bold")] for text in wrap(panel.title, LETTERS)]
+    room = 0
+    for layer in panel.layers:
+        if layer.label and layer.kind != "band":
+            for text in wrap(f"\N{BLACK SQUARE} {layer.label}", LETTERS):
+                if len(text) > room:
+                    lines.append([])
+                    room = LETTERS
+                lines[-1].append(tag("tspan", "", f"{text}\N{EM SPACE}", fill=INK[layer.colour]))
+                room -= len(text) + 2
+    return lines
+
+
 def _panel(panel: Panel, height: int) -> list[Html]:
     width = WIDTH - LEFT - RIGHT
     (x_title, x_ticks), (y_title, y_ticks) = panel.x.marks(), panel.y.marks()
     parts = [
-        tag("text", "", panel.title, y=-34, text_anchor="start", font_weight="bold", font_size=16),
         tag("text", "", x_title, x=width / 2, y=height + 44),
         tag("text", "", y_title, transform=f"translate({20 - LEFT} {height / 2}) rotate(-90)"),
     ]
@@ -140,16 +161,10 @@ def _panel(panel: Panel, height: int) -> list[Html]:
         y = height - at / STEPS * height
         parts += [tag("path", d=f"M0 {y}h{width}", stroke="#eee")]
         parts += [tag("text", "", text, x=-8, y=y + 5, text_anchor="end")]
-    keys = [
-        tag("tspan", "", f"\N{BLACK SQUARE} {layer.label}\N{EM SPACE}", fill=INK[layer.colour])
-        for layer in panel.layers
-        if layer.label and layer.kind != "band"
-    ]
     paths = [_layer(panel, layer, width * FINE, height * FINE) for layer in panel.layers]
     box = f"0 0 {width * FINE} {height * FINE}"
     return [
         *parts,
-        tag("text", "", *keys, y=-12, text_anchor="start"),
         tag("svg", "", *paths, width=width, height=height, viewBox=box),
         tag("path", d=f"M0 0V{height}H{width}", fill="none", stroke=INK["data"]),
     ]

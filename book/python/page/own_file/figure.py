@@ -20,7 +20,7 @@ class Drawing:
 
     def __init__(self, first: Analysis) -> None:
         choices = first.choices
-        x, y = first.columns[choices.x], first.columns[choices.y].astype(float)
+        x, y = first.columns[choices.x], first.outcome()
         rows = {group: (x[mask], y[mask]) for group, mask in first.rows.items()}
         if choices.controls:
             rows |= {
@@ -33,7 +33,9 @@ class Drawing:
         xs, ys = zip(*rows.values(), strict=True)
         edges = [edge for f in first.fits.values() for edge in (f.band.lower, f.band.upper)]
         self.x = Axis.around(choices.x, *xs)
-        title, every_y = choices.y + ", controls fixed" * bool(choices.controls), np.concatenate(ys)
+        events = [fit.curve.event for fit in first.fits.values() if fit.curve.binary]
+        title = f"Probability that {choices.y} is {events[0]}" if events else choices.y
+        title, every_y = title + ", controls fixed" * bool(choices.controls), np.concatenate(ys)
         curves = [fit.band.estimate for fit in first.fits.values()]
         self.y = Axis.without_strays(title, every_y, edges, *curves)
 
@@ -53,16 +55,16 @@ class Drawing:
     def panels(self, analysis: Analysis) -> list[Panel]:
         curves, slopes, edges = [], [], []
         for group, fit in analysis.fits.items():
-            colour, name = self.colours[group], analysis.label(group)[:40]
+            colour, name = self.colours[group], analysis.label(group)
             shade = "" if name or fit.curve.why_no_band else "95% band"
             curves += _curve(fit.band, colour, name or "Curve", shade)
             slopes += _curve(fit.slope, colour, name or "Slope", shade)
             edges += [fit.slope.estimate, fit.slope.lower, fit.slope.upper]
         banded = any(not fit.curve.why_no_band for fit in analysis.fits.values())
         title = "The curve and its 95% band" if banded else "The curve" if curves else "The rows"
+        title += f", with {analysis.held()}" * bool(analysis.held_at and curves)
         main = Panel(title, self.x, self.y, self.dots + curves)
-        unit = "day" if self.x.dated else "unit of x"
-        rise = Axis.around(f"Rise per {unit}", [0], *edges)
+        rise = Axis.around(analysis.slope_title(), [0], *edges)
         zero = level(0, colour="data", size=1.25, dashed=True)
         return [main, Panel("Its slope", self.x, rise, [zero, *slopes], "side")]
 
