@@ -72,7 +72,7 @@ def test_a_phone_menu_opens_and_closes_in_place(open_page, site, side, outside, 
 def test_contents_closes_after_a_choice(open_page, site):
     page = settle(open_page(site / f"{CHAPTERS[1]}.html", **PHONE))
     page.locator("button.secondary-toggle").tap()
-    page.locator(".bd-toc-nav").get_by_role("link", name="Summary").tap()
+    page.locator("#pst-page-toc-nav").get_by_role("link", name="Summary").tap()
     expect(page.locator(".bd-sidebar-secondary")).not_to_be_in_viewport()
     expect(page.get_by_role("heading", name="Summary")).to_be_in_viewport()
 
