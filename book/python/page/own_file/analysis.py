@@ -93,7 +93,7 @@ class Analysis:
         y, filled = self.columns[self.choices.y], self.filled[self.choices.y]
         values = set(y[filled].tolist())
         if len(values) != 2:
-            return y.astype(float)
+            return np.asarray(y, float)
         event = max(values, key=str.casefold if y.dtype == object else None)
         return np.where(filled, y == event, np.nan)
 
