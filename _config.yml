@@ -41,7 +41,6 @@ sphinx:
       - sphinx_comments
       - sphinx_copybutton
       - sphinx_external_toc
-      - sphinx_multitoc_numbering
       - sphinx-mathjax-offline
       - sphinx.ext.autodoc
       - sphinx.ext.napoleon
@@ -49,6 +48,7 @@ sphinx:
       - coursework.practice
     project: LOESS, Bias and Variance
     language: en
+    use_multitoc_numbering: false  # course_book numbers the chapters by their files' names.
     nitpicky: true
     myst_heading_anchors: 3
     myst_dmath_double_inline: true

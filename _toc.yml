@@ -14,6 +14,11 @@ parts:
       - file: notebooks/06-choosing-the-span
       - file: notebooks/07-when-loess-misleads
       - file: notebooks/08-your-own-data
+  - caption: Beyond one curve
+    numbered: 1
+    chapters:
+      - file: notebooks/12-more-predictors
+      - file: notebooks/13-the-same-tradeoff
   - caption: Going further
     numbered: 1
     chapters:
@@ -31,6 +36,7 @@ parts:
   - caption: Teaching
     chapters:
       - file: book/assignments
+      - file: book/project
       - file: book/instructors
       - file: book/instructors-grading
       - file: book/instructors-exam

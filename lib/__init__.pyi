@@ -18,10 +18,13 @@ from .explorers import explore_controls as explore_controls
 from .explorers import explore_coverage as explore_coverage
 from .explorers import explore_cutoff as explore_cutoff
 from .explorers import explore_dependence as explore_dependence
+from .explorers import explore_dimensions as explore_dimensions
 from .explorers import explore_fit as explore_fit
+from .explorers import explore_methods as explore_methods
 from .explorers import explore_selection as explore_selection
 from .explorers import explore_slope as explore_slope
 from .explorers import explore_span as explore_span
+from .explorers import explore_surface as explore_surface
 from .explorers import explore_tradeoff as explore_tradeoff
 from .explorers import explore_window as explore_window
 from .explorers import quiz as quiz

@@ -3,12 +3,15 @@ from .bins import explore_bins as explore_bins
 from .coverage import explore_coverage as explore_coverage
 from .cutoff import explore_cutoff as explore_cutoff
 from .dependence import explore_dependence as explore_dependence
+from .dimensions import explore_dimensions as explore_dimensions
 from .fit import explore_fit as explore_fit
 from .held_fixed import explore_controls as explore_controls
+from .methods import explore_methods as explore_methods
 from .questions import Question as Question
 from .questions import quiz as quiz
 from .selection import explore_selection as explore_selection
 from .slope import explore_slope as explore_slope
 from .span import explore_span as explore_span
+from .surface import explore_surface as explore_surface
 from .tradeoff import explore_tradeoff as explore_tradeoff
 from .window import explore_window as explore_window

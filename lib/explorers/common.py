@@ -61,18 +61,21 @@ def along(
     ]
 
 
-def error_layers(spans: Sequence[float], errors: Any, current: Any) -> list[Layer]:
-    """Bias², variance and MSE against span, from a study's summary and its ``current`` row."""
-    layers, dots = [marker(lambda span: span, colour="data", opacity=0.6)], []
+def error_layers(
+    spans: Sequence[float],
+    errors: Any,
+    current: Any,
+    setting: Callable[..., float] = lambda span: span,
+) -> list[Layer]:
+    """Bias², variance and MSE along a slider, from a study's summary and its ``current`` row."""
+    layers, dots = [marker(setting, colour="data", opacity=0.6)], []
     for part in ("mse", "bias2", "variance"):
         label, colour = ERROR_PARTS[part]
         # The sum is broad and pale, so that a part which nearly equals it still shows.
         size, opacity = (6, 0.35) if part == "mse" else (2.2, 1)
         values = derive(itemgetter(part), errors)
         layers.append(line(spans, values, label=label, colour=colour, size=size, opacity=opacity))
-        dots.append(
-            points(lambda span: span, derive(itemgetter(part), current), colour=colour, size=8)
-        )
+        dots.append(points(setting, derive(itemgetter(part), current), colour=colour, size=8))
     return layers + dots
 
 

@@ -5,8 +5,8 @@ from importlib import import_module
 from sphinx.application import Sphinx
 
 PARTS = (
-    "execution exercises finishing listings own_file page_python reference repository slides "
-    "solutions"
+    "execution exercises finishing listings numbering own_file page_python reference repository "
+    "slides solutions"
 )
 
 
