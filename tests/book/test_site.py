@@ -102,8 +102,8 @@ def test_a_chapter_has_an_explorer_questions_and_solved_exercises(site, chapter)
     for number, title in enumerate(exercises, start=1):
         assert title.text.startswith(f"Exercise {CHAPTERS.index(chapter) + 1}.{number}:")
         assert len(title.parent.select("details.solution:not([open])")) == 1
-    contents = parse(site / f"{chapter}.html").select(".bd-toc-nav a")
-    assert "Solution" not in [entry.text.strip() for entry in contents]
+    contents = parse(site / f"{chapter}.html").select("#pst-page-toc-nav a")
+    assert contents and "Solution" not in [entry.text.strip() for entry in contents]
 
 
 @pytest.mark.parametrize("chapter", CHAPTERS)
