@@ -55,9 +55,9 @@ def explore_slope(
     def detail(span: float, target: float) -> str:
         lower, upper = at(target, slopes[span].lower), at(target, slopes[span].upper)
         return (
-            f"Its 95% interval is {signed(lower, '.1f')} to {signed(upper, '.1f')}, which "
-            f"{'includes' if lower <= 0 <= upper else 'leaves out'} zero. The interval allows for "
-            "noise, but not for the bias of a span that is too wide."
+            f"Its 95% confidence interval is {signed(lower, '.1f')} to {signed(upper, '.1f')}, "
+            f"which {'includes' if lower <= 0 <= upper else 'leaves out'} zero. It can miss the "
+            "bias of a span that is too wide."
         )
 
     guide = marker(lambda target: target, colour="data", dashed=True, opacity=0.6)

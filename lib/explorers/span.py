@@ -2,13 +2,16 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
+from typing import Any
 
 import numpy as np
 
 import lib
 from lib._inputs.arrays import Floats, Seed, Values
 from lib._inputs.checks import seeded, whole_number
+from lib._inputs.columns import as_array
 from lib._inputs.data import Data
+from lib._inputs.pairing import check_lengths, shared_labels
 from lib._inputs.units import unit_of_each_row
 from lib._progress import progress
 from lib.explorers.common import along, span_axis
@@ -25,6 +28,7 @@ def explore_span(
     span: float | None = None,
     spans: Iterable[float] | None = None,
     cluster: Values = None,
+    time: Values = None,
     serial: bool | None = None,
     level: float = 0.95,
     degree: int = 2,
@@ -44,7 +48,7 @@ def explore_span(
         Where the slider starts. By default, at the span that ``lib.smooth`` chooses.
     spans
         The values on the slider. By default 0.03 to 4, less those too narrow for so few rows.
-    cluster, serial
+    cluster, time, serial
         As in ``lib.smooth``.
     level
         Of the pointwise band.
@@ -67,27 +71,32 @@ def explore_span(
         raise ValueError(f"{data.y_name} is the same in every row, so there is no curve to fit")
     units = unit_of_each_row(data, cluster, None, at_least=2)
     bootstrap = n_boot is not None or degree != 2
-    if bootstrap and serial:
-        raise ValueError("serial=True needs lib.smooth's band: leave out n_boot and degree")
+    if bootstrap and (serial or time is not None):
+        raise ValueError("time and serial need lib.smooth's band: leave out n_boot and degree")
+    if time is not None:
+        shared_labels(x=x, y=y, time=time)
+        check_lengths(y=data.given_y, time=as_array(time, "time"))
+        time = as_array(time, "time")[data.used]
+    options: dict[str, Any] = {"cluster": units, "time": time, "serial": serial}
 
     start = span
     if span is None and not bootstrap:
         with suppress(ValueError):  # each view gives the reason
-            start = lib.smooth(data.points, data.y, cluster=units, serial=serial).span
+            start = lib.smooth(data.points, data.y, **options).span
     if spans is None:
         spans = [s for s in SPANS if s >= 1 or lib.Loess(s).neighbours(data.n) >= degree + 4]
         span = start
     stops = spans if span is None else [*spans, span]
     slider = Slider.over("span", "Span", stops, near=0.75 if start is None else start)
     spans = slider.values
-    lib.Loess(spans[0], degree).check(data, data.n)
+    lib.Loess(spans[0], degree).for_data(data, data.n)
 
     if bootstrap:
         views = bootstrap_views(
             data, spans, units, level, degree, 399 if n_boot is None else n_boot, rng
         )
     else:
-        views = {s: smooth_view(data, s, units, serial, level) for s in progress(spans, "Spans")}
+        views = {s: smooth_view(data, s, level, **options) for s in progress(spans, "Spans")}
     return _explorer(data, slider, views, f"{100 * level:g}% pointwise band", max_rows, rng)
 
 

@@ -1,7 +1,8 @@
 """What `explore_span` shows at each span: a curve, its band, and what the band assumes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 from warnings import catch_warnings
 
 import numpy as np
@@ -28,23 +29,24 @@ class View:
         return np.nan if np.isnan(widths).all() else float(np.nanmean(widths))
 
 
-def smooth_view(
-    data: Data, span: float, units: Integers | None, serial: bool | None, level: float
-) -> View:
+def smooth_view(data: Data, span: float, level: float, **options: Any) -> View:
     try:
-        curve = lib.smooth(data.points, data.y, span=span, cluster=units, serial=serial)
+        curve = lib.smooth(data.points, data.y, span=span, **options)
     except ValueError as reason:
         at = data.grid(100)
         estimate = lib.Fit(lib.Loess(span), data).predict(at)
         return View(placed(data, at), estimate, estimate * np.nan, estimate * np.nan, f"{reason}.")
-    sharing = [f"rows within each of {curve.clusters:,} clusters"] if curve.clusters else []
+    kinds = [f"correlation within each of {curve.clusters:,} clusters"] if curve.clusters else []
     if curve.serial:
-        sharing.append("neighbouring rows")
+        kinds.append("serial correlation between neighbouring rows")
     remark = "The band treats the rows as independent."
-    if sharing:
-        remark = f"The band lets {' and '.join(sharing)} share noise."
+    if kinds:
+        remark = f"The band allows for {' and '.join(kinds)}."
     with catch_warnings(action="ignore"):  # the remark says why there is no band
         band = curve.band(level=level)
+    if curve.binary:  # a probability, to be drawn between the two values of y
+        edges = data.y.min() + np.ptp(data.y) * np.array([band.estimate, band.lower, band.upper])
+        band = replace(band, estimate=edges[0], lower=edges[1], upper=edges[2])
     return _view(data, band, curve.why_no_band or f"{remark} A wide span can hide bias.")
 
 

@@ -25,7 +25,7 @@ def test_each_is_small_and_starts_as_its_still_picture(name):
         assert page.frame(element, {}) == element.get("d", element.text)
 
 
-def test_shared_noise_spoils_only_the_band_that_ignores_it():
+def test_correlation_in_clusters_spoils_only_the_band_that_ignores_it():
     """Chapter 9 says: a far narrower span, and a miss one time in five, then half the time."""
     page = default("dependence")
     ignored, allowed = np.transpose([percentages(page, share=s)[:2] for s in (0, 0.2, 0.8)])
@@ -106,3 +106,24 @@ def test_cutoffs_need_not_include_the_real_one():
 def test_a_setting_out_of_range_is_named(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+def test_own_data_pass_their_time_to_smooth_after_incomplete_rows_are_left_out():
+    both = lib.load_dataset("huron").merge(lib.load_dataset("nile"), on="year")
+    both.loc[[3, 40], "level"] = np.nan
+    with pytest.warns(UserWarning, match="Left out 2"):
+        explorer = lib.explore_span(both["flow"], both["level"], spans=[1], time=both["year"] % 50)
+    page, kept = Published(explorer), both.dropna()
+    curve = lib.smooth(kept["flow"], kept["level"], span=1, time=kept["year"] % 50)
+    expected = curve.band()
+    page.shows_band("95% pointwise band", expected.x, expected.lower, expected.upper)
+    assert "serial correlation" in page.words()
+    with pytest.raises(ValueError, match="time"):
+        lib.explore_span(TIMES, ACCEL, time=range(5))
+
+
+def test_a_y_of_two_values_gets_its_curve_between_them():
+    high = 1.0 * (WAGES["wage"] > 6)
+    expected = lib.smooth(WAGES["school"], high, span=1).band()
+    page = Published(lib.explore_span(WAGES["school"], 1 + high, spans=[1]))
+    page.shows_band("95% pointwise band", expected.x, 1 + expected.lower, 1 + expected.upper)
