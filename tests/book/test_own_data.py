@@ -41,36 +41,52 @@ def run(tmp_path):
     return run
 
 
+def findings(variables):
+    return variables["curve"].summary().findings
+
+
 @pytest.mark.parametrize(
-    "x, y, lines, noise",
+    "x, y, lines, order, clusters, folds",
     [
-        (DAYS, 25_000 + np.arange(200) / 2 + NOISE, {}, "lets neighbouring rows share"),
-        (np.arange(1950, 2020), NOISE[:70], {}, "lets neighbouring rows share"),
-        (X, X + NOISE, {"unit_name": "who"}, "lets rows with the same who share"),
-        (X[:15], NOISE[:15], {}, "treats the rows as independent"),
-        (np.round(4 * X), 1.0 * (NOISE < X), {}, "treats the rows as independent"),
+        (DAYS, 25_000 + np.arange(200) / 2 + NOISE, {}, "when", None, 10),
+        (np.arange(1950, 2020), NOISE[:70], {"time_name": "when"}, "when", None, 10),
+        (X, X + NOISE, {"unit_name": "who"}, None, 20, 20),
+        (X, X + NOISE, {"time_name": "who"}, "who", None, 10),
+        (X[:15], NOISE[:15], {}, None, None, 0),
+        (np.round(4 * X), 1.0 * (NOISE < X), {}, None, None, 0),
     ],
-    ids=["dates", "years", "repeated units", "fifteen rows", "yes or no"],
+    ids=["dates", "years", "repeated units", "time is not x", "fifteen rows", "yes or no"],
 )
-def test_the_template_runs_on_another_file_and_drafts_its_conclusion(run, x, y, lines, noise):
+def test_the_template_runs_on_another_file_and_allows_for_its_dependence(
+    run, x, y, lines, order, clusters, folds
+):
     variables = run(x, y, **lines)
-    assert_allclose(variables["curve"].fit.y, y)
-    assert (variables["report"]["lower"] < variables["report"]["upper"]).all()
-    assert noise in variables["draft"] and f"in {len(y)} rows" in variables["draft"]
+    curve, together = variables["curve"], variables["together"]
+    assert_allclose(curve.fit.y, y)
+    assert (curve.order, curve.clusters) == (order, clusters)
+    assert (0 if together is None else together.nunique()) == folds
+    assert findings(variables)["data"].startswith(f"{len(y)} rows")
 
 
 @pytest.mark.filterwarnings("ignore:The series wanders")
-def test_the_draft_for_a_random_walk_says_why_it_has_no_band(run):
-    draft = run(DAYS, 25_000 + NOISE.cumsum())["draft"]
-    assert "wanders like a random walk" in draft and "nan" not in draft
+def test_the_summary_for_a_random_walk_says_why_it_has_no_band(run):
+    words = " ".join(findings(run(DAYS, 25_000 + NOISE.cumsum())).values())
+    assert "wanders like a random walk" in words and "nan" not in words
 
 
 @pytest.mark.parametrize("y", [0.02 + NOISE / 1000, 7 + NOISE / 10_000, 1e7 * NOISE])
 def test_an_estimate_and_its_limits_print_as_different_numbers(run, y):
-    variables = run(X, y)
-    found = re.search(r"is (\S+) \((\S+) to (\S+)\)", variables["draft"]).groups()
-    estimate, lower, upper = (float(number.replace(",", "")) for number in found)
+    found = re.search(r"is (\S+) \(95% \D+ (\S+) to (\S+)\)", findings(run(X, y))["curve"])
+    estimate, lower, upper = (float(number.replace(",", "")) for number in found.groups())
     assert lower < estimate < upper
+
+
+@pytest.mark.parametrize(
+    "x", [2021 + X / 2, pd.Timestamp("2024-05-01") + pd.to_timedelta(np.round(1400 * X), "min")]
+)
+def test_places_within_one_year_or_day_are_told_apart(run, x):
+    places = re.findall(r"(?:when is|\) at) (.+?)(?:;|\.$)", findings(run(x, NOISE))["curve"])
+    assert len(set(places)) == 3
 
 
 def test_a_mistyped_column_lists_the_real_ones(run):
