@@ -18,11 +18,11 @@ def draw(rng: Generator) -> Question:
         t"""A LOESS surface has {p} predictors and {each * bins**p} rows. It divides each predictor
         by its spread: {sd_age} for age and {sd_income} for income. One row differs from the target
         by {u * sd_age} in age and {v * sd_income} in income, and in nothing else.""",
-        ("That row's scaled Euclidean distance from the target is ___.", np.hypot(u, v), u + v,
+        ("That row's scaled straight-line distance from the target is ___.", np.hypot(u, v), u + v,
          t"It is √({u}² + {v}²)."),
-        ("The number of coefficients in a local quadratic, with all cross terms, is ___.",
+        ("The number of coefficients in a local quadratic, with all products, is ___.",
          (p + 1) * (p + 2) // 2, 2 * p + 1,
-         t"Constant, slopes, squares and cross terms: 1 + {p} + {p} + {p * (p - 1) // 2}."),
+         t"Constant, slopes, squares and products: 1 + {p} + {p} + {p * (p - 1) // 2}."),
         (t"With each predictor cut into {bins} bins, the mean number of rows in a cell is ___.",
          each, each * bins ** (p - 1) / p,
          t"There are {bins} to the power {p}, or {bins**p}, cells."),
