@@ -95,7 +95,7 @@ class Analysis:
         if len(values) != 2:
             return np.asarray(y, float)
         event = max(values, key=str.casefold if y.dtype == object else None)
-        return np.where(filled, y == event, np.nan)
+        return np.asarray(np.where(filled, y == event, np.nan))
 
     def _fit(self, rows: Array) -> GroupFit:
         def column(name: str) -> Named:
