@@ -23,7 +23,7 @@ job <- function() unlist(lapply(spans, function(span)
   lapply(seq_len(ncol(rows)), function(i) one(x[rows[, i]], y[rows[, i]], span))), use.names = FALSE)
 
 times <- NULL
-while (sum(times) < 2 && length(times) < 200) {
+while (sum(times) < 1 && length(times) < 200) {
   started <- Sys.time()
   answer <- suppressWarnings(job())
   times <- c(times, as.numeric(Sys.time() - started, units = "secs"))

@@ -42,9 +42,9 @@ class Job:
 
 
 def best_time(work: Callable[[], Any]) -> Timing:
-    """The fastest of as many runs as begin within two seconds, as in loess.R."""
+    """The fastest of as many runs as begin within a second, as in loess.R."""
     times: list[float] = []
-    while sum(times) < 2 and len(times) < 200:
+    while sum(times) < 1 and len(times) < 200:
         started = perf_counter()
         answer = work()
         times.append(perf_counter() - started)

@@ -5,7 +5,7 @@ from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 from math import ceil
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -118,7 +118,9 @@ class Smooth:
         most = len(x) if loess is None else int(np.clip(ceil(20 / loess.span), 200, 1000))
         self.knots, self.bin = knots_and_bins(x, weights, most)
         self.totals = np.bincount(self.bin, weights)
-        self.matrix = loess and smoother_matrix(loess, self.knots, self.bin, weights, self.knots)
+        self.matrix: Floats | None = None
+        if loess:
+            self.matrix = smoother_matrix(loess, self.knots, self.bin, weights, self.knots)
         self.heights, self.fitted = np.zeros(len(self.knots)), np.zeros(len(x))
         self._places = self._place(x)
 
@@ -143,7 +145,8 @@ class Smooth:
         return before, (at - self.knots[before]) / np.diff(self.knots, append=np.inf)[before]
 
     def _interpolate(self, before: Integers, share: Floats) -> Floats:
-        return np.asarray(self.heights[before] + share * np.diff(self.heights, append=0)[before])
+        left, right = self.heights[before], self.heights.take(before + 1, mode="clip")
+        return left + share * (right - left)
 
 
 def knots_and_bins(x: Floats, weights: Floats, most: int) -> tuple[Floats, Integers]:
@@ -168,7 +171,8 @@ def smoother_matrix(
     return np.array([np.bincount(bins, loess.smoother_weights(x, x0, weights)) for x0 in at])
 
 
-class Backfit(NamedTuple):
+@dataclass(frozen=True)
+class Backfit:
     intercept: float
     terms: list[Smooth]
     iterations: int

@@ -65,9 +65,8 @@ class Loess(Model):
 
     def distance(self, x: Floats, x0: Target) -> Floats:
         """How far each row is from x0. Several predictors are first put on one scale."""
-        if x.ndim == 1:
-            return np.abs(x - float(x0))
-        return np.sqrt(np.square(x - x0) @ trimmed_sd(x) ** -2)
+        offset: Floats = x - x0
+        return np.abs(offset) if x.ndim == 1 else np.linalg.norm(offset / trimmed_sd(x), axis=1)
 
     def radius(self, x: Floats, x0: Target) -> float:
         """The distance from x0 to the farthest of its neighbours; longer, for a span above 1."""

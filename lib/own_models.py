@@ -158,7 +158,7 @@ class OwnFit(TrainedFit):
 def label_of(model: Any) -> str:
     if hasattr(model, "named_steps"):  # a scikit-learn pipeline is named for its last step
         return f"Pipeline to {label_of(model[-1])}"
-    printable = type(model).__repr__ is not object.__repr__
+    printable = any("__repr__" in vars(cls) for cls in type(model).__mro__[:-1])
     label = getattr(model, "label", repr(model) if printable else type(model).__name__)
     return " ".join(str(label).split())
 

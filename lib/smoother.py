@@ -75,7 +75,7 @@ class Smoother(ABC):
     def degrees(self, x: Floats, weights: Floats, at: Floats) -> Floats:
         """The degree fitted at each point: k distinct values of x support at most k - 1."""
         distinct = [len(np.unique(x[weights * self.neighbourhood(x, x0) > 0])) for x0 in at]
-        return np.clip(np.subtract(distinct, 1.0), 0, self.degree)
+        return np.array([min(max(k - 1, 0), self.degree) for k in distinct], dtype=float)
 
     @property
     def label(self) -> str:

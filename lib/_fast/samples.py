@@ -82,7 +82,7 @@ class Samples:
 
     def pick[Item: np.generic](self, column: NDArray[Item]) -> NDArray[Item]:
         """Each sample's values of one of the data's columns."""
-        return column[None] if self.rows is None else column.take(self.rows)
+        return column[None] if self.rows is None else column.take(self.rows, mode="clip")
 
     def reweighted(self, robustness: Floats | None) -> Samples:
         return replace(self, robustness=robustness)

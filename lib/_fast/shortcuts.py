@@ -77,9 +77,10 @@ class OnePredictor(Shortcut):
         if robust:
             y = samples.y
             rounding = 1e-12 * np.ptp(y, axis=1, keepdims=True) + 1e-15 * np.abs(y[:, :1])
-            robustness = np.ones_like(y)
+            robustness, levels, level = np.ones_like(y), samples.levels, samples.level
+            same_windows = self._placed(add_up(samples, None)[0], levels)
             for _ in range(3):
-                fitted = np.take_along_axis(self._values(samples, samples.levels), samples.level, 1)
+                fitted = np.take_along_axis(same_windows._values(samples, levels), level, axis=1)
                 residuals = np.abs(y - fitted)
                 median = samples.median(residuals)
                 exact = median <= rounding
@@ -87,6 +88,10 @@ class OnePredictor(Shortcut):
                 robustness = np.where(exact, robustness, bisquare(u))
                 samples = samples.reweighted(robustness)
         return self._values(samples, at[None])
+
+    def _placed(self, totals: Totals, x0: Floats) -> OnePredictor:
+        """This shortcut for these rows and targets only, whatever their weights."""
+        return self
 
     def _values(self, samples: Samples, x0: Floats) -> Floats:
         values: Floats = self.for_samples(samples, x0)[0]
@@ -136,6 +141,9 @@ class Window(OnePredictor):
     def _fit(self, totals: Totals, x0: Floats) -> Floats:
         return self._fit_within(totals, x0, self._radius(totals, x0))
 
+    def _placed(self, totals: Totals, x0: Floats) -> OnePredictor:
+        return FixedWindow(self.degree, self.kernel, self._radius(totals, x0))
+
     def _fit_within(self, totals: Totals, x0: Floats, radius: Floats) -> Floats:
         """Try the route that suits the sizes. What it leaves unsettled is fitted directly."""
         polynomial = as_polynomial(self.kernel)
@@ -177,10 +185,10 @@ class Window(OnePredictor):
 
 @dataclass(frozen=True, eq=False)
 class FixedWindow(Window):
-    radius: float
+    radius: float | Floats
 
     def _radius(self, totals: Totals, x0: Floats, held_out: int = 0) -> Floats:
-        return np.full((len(totals.rows), x0.shape[1]), float(self.radius))
+        return np.full((len(totals.rows), x0.shape[1]), self.radius, dtype=float)
 
 
 @dataclass(frozen=True, eq=False)
@@ -226,11 +234,11 @@ class NearestRows(Window):
 
     def _reach(self, first: Floats, last: Floats, x0: Floats) -> Floats:
         """The nearest rows are consecutive, and their run is one of the two best centred on x0."""
-        beyond = search(first + last, 2 * x0)
-        runs = np.clip([beyond - 1, beyond], 0, first.shape[1] - 1)
-        runs += np.arange(0, first.size, first.shape[1])[:, None]
-        reach: Floats = np.maximum(x0 - first.take(runs), last.take(runs) - x0).min(axis=0)
-        return reach * self.stretch
+        after = search(first + last, 2 * x0)
+        start = np.arange(0, first.size, first.shape[1])[:, None]
+        runs = start + np.maximum(after - 1, 0), start + np.minimum(after, first.shape[1] - 1)
+        reaches = [np.maximum(x0 - first.take(run), last.take(run) - x0) for run in runs]
+        return np.asarray(np.minimum(*reaches) * self.stretch)
 
 
 def _runs(x: Floats, rows: Integers, q: Integers) -> tuple[Floats, Floats]:

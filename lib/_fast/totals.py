@@ -80,6 +80,14 @@ def chunks(count: int, cells_each: int, cells: int = CELLS) -> list[slice]:
 
 def search(ascending: Floats, values: Floats, side: Literal["left", "right"] = "left") -> Integers:
     """`np.searchsorted`, row by row. Either array may have a single row that serves for all."""
+    if len(ascending) == 1 and len(values) == 1 and values.size > CELLS:
+        # Neighbouring values lie in a short stretch, which is quicker to search and stays cached.
+        found = np.empty(values.shape, np.intp)
+        for part in chunks(values.size, 32):
+            some = values[0, part]
+            low, high = ascending[0].searchsorted([some.min(), some.max()], side)
+            found[0, part] = low + ascending[0, low:high].searchsorted(some, side)
+        return found
     if len(ascending) == 1:
         return ascending.ravel().searchsorted(values, side)
     if ascending.shape[1] * values.shape[1] < 500:  # quicker than a loop

@@ -25,7 +25,9 @@ MODELS = [lib.Loess(), lib.Linear(), lib.Additive()]
 every_model = pytest.mark.parametrize("model", MODELS, ids=lambda model: model.label)
 
 
-@pytest.mark.parametrize("case", SURFACES.groupby(["columns", "kind"]), ids=lambda c: str(c[0]))
+@pytest.mark.parametrize(
+    "case", list(SURFACES.groupby(["columns", "kind"])), ids=lambda c: str(c[0])
+)
 def test_a_surface_equals_rs_direct_surface(case):
     (columns, kind), answers = case
     x, close = TABLE[columns.split("+")], {"rtol": 0, "atol": 1e-8 * Y.std()}
