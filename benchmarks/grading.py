@@ -19,7 +19,7 @@ from pathlib import Path
 from coursework import compare
 from coursework.assign import library, master
 from coursework.folder import Folder
-from coursework.grade.desk import open_desk
+from coursework.grade.desk import Desk
 from coursework.sandbox import find_sandbox
 from coursework.storage import write_files
 
@@ -72,7 +72,7 @@ def hand_in(folder: Path, ids: list[str]) -> None:
 
 def marks(release: Path) -> dict[str, float]:
     """Each student's automatic marks, without follow-through."""
-    with open_desk(release, "benchmark") as desk:
+    with Desk(release, "benchmark") as desk:
         checks = {id: sum(row.score.checks.values(), []) for id, row in desk.standings().items()}
     return {id: sum(c.points for c in checks[id] if c.passed and not c.followed) for id in checks}
 

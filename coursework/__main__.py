@@ -1,6 +1,8 @@
 """The command line: ``python -m coursework --help``."""
 
 import argparse
+import codecs
+import locale
 import math
 import signal
 import sqlite3
@@ -8,8 +10,10 @@ import sys
 from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
+from typing import Any
 
-REMEMBERED = ["time_limit", "memory_limit", "due", "canvas_column", "show_answers"]
+from coursework import exam
+
 WRONG_PYTHON = """\
 Error: {error}, so {python} is not the course's Python.
 In a notebook's cell, run:   %run -m coursework ...
@@ -41,7 +45,7 @@ def parser() -> argparse.ArgumentParser:
         add = commands.add_parser(name, help=about, description=about).add_argument
         add("folder", type=Path, metavar="DIR", help="the release folder")
         if runs_notebooks:
-            add("--jobs", type=positive, metavar="N", help="notebooks at a time (one per core)")
+            add("--jobs", type=positive, default=0, help="notebooks at a time (one per core)")
             add("--sandbox", choices=["bubblewrap", "podman", "docker"], help="(the first found)")
             unsafe = "UNSAFE: run students' code with your rights"
             add("--no-sandbox", dest="sandbox", action="store_const", const="none", help=unsafe)
@@ -64,18 +68,18 @@ def parser() -> argparse.ArgumentParser:
     add("--canvas-column", metavar="TITLE", help="the assignment's title in Canvas (remembered)")
     show = "put the right values in the feedback (remembered)"
     add("--show-answers", action=argparse.BooleanOptionalAction, help=show)
-    add("--time-limit", type=positive, metavar="S", help="for a cell (30; remembered)")
+    add("--time-limit", type=positive, metavar="S", help="a statement's CPU time (30; remembered)")
     add("--memory-limit", type=positive, metavar="MB", help="for a notebook (2048; remembered)")
 
     add = command("mark", "mark the written answers in a browser", runs_notebooks=False)
-    add("--no-browser", action="store_true", help="only print the page's address")
+    add("--no-browser", dest="browser", action="store_false", help="only print the page's address")
     add = command("assign", "say whose a file is")
     add("code", nargs="?", metavar="CODE", help=code_help)
     add("student", nargs="?", metavar="ID")
     add("--suggested", action="store_true", help="accept every suggested owner in problems.csv")
     command("choose", "make a file the one that counts")("code", metavar="CODE", help=code_help)
     command("withdraw", "stop counting a file")("code", metavar="CODE", help=code_help)
-    command("undo", "take back a run")("run", type=int, nargs="?", help="(the last)")
+    command("undo", "take back a run")("number", type=int, nargs="?", help="(the last)")
     add = command("history", "list the runs, or one student's files", runs_notebooks=False)
     add("student", nargs="?", metavar="ID")
 
@@ -84,11 +88,16 @@ def parser() -> argparse.ArgumentParser:
     add("target", type=Path, help="a folder, or a .md or .ipynb file, outside the repository")
     add = commands.add_parser("practice", help="write a practice copy of each").add_argument
     add("--out", type=Path, default=Path("practice"), metavar="DIR", help="(default: practice)")
+    exam.add_arguments(commands.add_parser("exam", help="draw an exam, for print or an LMS"))
     return main
 
 
 # Imports wait until a command needs them: otter is slow to load, and grading does not use it.
 def run_assigning(args: argparse.Namespace) -> str:
+    if args.command == "exam":
+        from coursework.exam.command import run
+
+        return run(args)
     from coursework import practice
     from coursework.assign import library, release
 
@@ -102,40 +111,24 @@ def run_assigning(args: argparse.Namespace) -> str:
     return release.release(args.master, args.roster, args.out, *options)
 
 
-def run_grading(args: argparse.Namespace) -> str:
+def run_grading(command: str, **options: Any) -> str:
     from coursework.grade import commands
-    from coursework.grade.desk import Machine
     from coursework.grade.marking import server
 
-    if args.command == "mark":
-        return server.mark(args.folder, open_browser=not args.no_browser)
-    if args.command == "history":
-        return commands.history(args.folder, args.student)
-    machine = Machine(args.sandbox, int(args.jobs or 0))
-    match args.command:
-        case "grade":
-            given = {name: vars(args)[name] for name in REMEMBERED}
-            settings = {n: str(value or "") for n, value in given.items() if value is not None}
-            flags = {"again": args.again, "late": args.late, "choose": args.choose}
-            return commands.grade(args.folder, args.submissions, machine, settings, **flags)
-        case "assign" if args.suggested and not args.code:
-            return commands.assign_suggested(args.folder, machine)
-        case "assign" if args.student and not args.suggested:
-            return commands.assign(args.folder, args.code, args.student, machine)
-        case "choose":
-            return commands.choose(args.folder, args.code, machine)
-        case "withdraw":
-            return commands.withdraw(args.folder, args.code, machine)
-        case "undo":
-            return commands.undo(args.folder, args.run, machine)
-    raise ValueError("Give a file's code and a student's id, or else --suggested.")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # stop as on Ctrl-C
+    if command == "mark":
+        return server.mark(**options)
+    if command == "history":
+        return commands.history(**options)
+    return commands.run(command, **options)
 
 
 def main(argv: list[str] | None = None) -> None:
     args = parser().parse_args(argv)
-    run = run_assigning if args.command in ("release", "new", "practice") else run_grading
+    if codecs.lookup(locale.getpreferredencoding(False)).name != "utf-8":  # which otter writes in
+        sys.exit("Error: Python is not in UTF-8 mode. Set PYTHONUTF8=1, and run this again.")
     try:
-        print(run(args))
+        print(run_grading(**vars(args)) if "folder" in args else run_assigning(args))
     except ModuleNotFoundError as error:
         sys.exit(WRONG_PYTHON.format(error=error, python=sys.executable))
     except PermissionError as error:
@@ -147,5 +140,4 @@ def main(argv: list[str] | None = None) -> None:
 
 
 if __name__ == "__main__":
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # stop as on Ctrl-C
     main()

@@ -6,12 +6,12 @@ import hashlib
 import json
 import re
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from pydantic import BaseModel
 
-from coursework.storage import Files
+from coursework.storage import Files, digest
 
 STAMP_FORMAT = 1
 
@@ -55,6 +55,11 @@ class Slip(BaseModel, frozen=True):
     cell: int  # of the solution
     right: str
     wrong: str
+    name: str = ""  # shared by the slips that are one mistake, made in several questions
+
+    @property
+    def identity(self) -> str:
+        return self.name or self.message
 
 
 class Question(BaseModel):
@@ -91,9 +96,26 @@ class Assignment(BaseModel):
         """Every cell that a student may have been given."""
         return [*self.retired, *self.notebook["cells"]]
 
+    def succeeding(self, *others: Assignment) -> Self:
+        """Itself, knowing the cells of these other versions too."""
+        versions: list[Assignment] = [self, *others]
+        cells = {json.dumps(c): c for version in versions for c in version.handed_out}
+        retired = [cell for cell in cells.values() if cell not in self.notebook["cells"]]
+        return self.model_copy(update={"retired": retired})
+
+    @property
+    def out_of(self) -> dict[str, float]:
+        return {question.name: question.points for question in self.questions}
+
     @property
     def points(self) -> float:
-        return sum(question.points for question in self.questions)
+        return sum(self.out_of.values())
+
+    @property
+    def scheme(self) -> str:
+        """A digest of all that decides which answers are right."""
+        tests = {q.name: [(test.source, test.points) for test in q.tests] for q in self.questions}
+        return digest((tests, self.solution))
 
     @property
     def answers(self) -> list[str]:

@@ -8,20 +8,19 @@ import sys
 import tempfile
 import types
 import warnings
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from coursework import compare
 from coursework.assignment import Assignment, Slip, Test
-from coursework.sandbox.inside.values import copied
 from coursework.storage import Files, write_files
 
 Key = types.ModuleType
 
 
 @contextlib.contextmanager
-def answer_key(assignment: Assignment, data: Files) -> Iterator[Key]:
+def answer_key(assignment: Assignment, data: Files, strict: bool = True) -> Iterator[Key]:
     """The right answers for this data. ``solve`` and ``run_test`` work inside the block."""
     with (
         tempfile.TemporaryDirectory() as folder,
@@ -31,35 +30,30 @@ def answer_key(assignment: Assignment, data: Files) -> Iterator[Key]:
         warnings.catch_warnings(action="ignore"),
     ):
         write_files(Path(folder), data)
-        yield solve(assignment)
+        key = solve(assignment)
+        if strict and key.__errors__:
+            raise ValueError(f"The solution fails: {key.__errors__[0]}")
+        yield key
 
 
-def solve(
-    assignment: Assignment, slips: Sequence[Slip] = (), given: Mapping[str, Any] | None = None
-) -> Key:
-    """Run the solution, perhaps making some slips, or taking some answers as given."""
+def solve(assignment: Assignment, slips: Sequence[Slip] = ()) -> Key:
+    """Run the solution, perhaps making some slips. Its errors are kept in ``__errors__``."""
     import matplotlib.pyplot as plt
 
     plt.switch_backend("agg")
     key = types.ModuleType("key")
-    vars(key)["close"] = compare.close
-    for cell in with_slips(assignment, slips):
-        for code in _compiled(cell):
-            try:
-                exec(code, vars(key))
-            except Exception:  # a mistake may well break a later step, which then has no answer
-                if not (slips or given):
-                    raise
-            vars(key).update({name: copied(value) for name, value in (given or {}).items()})
-    plt.close("all")
-    return key
-
-
-def with_slips(assignment: Assignment, slips: Sequence[Slip]) -> list[str]:
+    vars(key).update(close=compare.close, __errors__=[])
     cells = list(assignment.solution)
     for slip in slips:
         cells[slip.cell] = cells[slip.cell].replace(slip.right, slip.wrong)
-    return cells
+    for cell in cells:
+        for line, code in _compiled(cell):
+            try:
+                exec(code, vars(key))
+            except Exception as error:
+                key.__errors__.append(f"{type(error).__name__}: {error}, in {line!r}")
+    plt.close("all")
+    return key
 
 
 def run_test(test: Test, key: Any, answers: Sequence[Any]) -> None:
@@ -74,10 +68,13 @@ def run_test(test: Test, key: Any, answers: Sequence[Any]) -> None:
 
 
 @functools.lru_cache(maxsize=1024)
-def _compiled(cell: str) -> list[types.CodeType]:
-    """A cell's statements, less those that only draw."""
-    statements = [s for s in ast.parse(cell).body if not _only_draws(s)]
-    return [compile(ast.Module([statement], []), "solution", "exec") for statement in statements]
+def _compiled(cell: str) -> list[tuple[str, types.CodeType]]:
+    """A cell's statements, each with its first line, less those that only draw."""
+    return [
+        (cell.splitlines()[s.lineno - 1], compile(ast.Module([s], []), "solution", "exec"))
+        for s in ast.parse(cell).body
+        if not _only_draws(s)
+    ]
 
 
 def _only_draws(statement: ast.stmt) -> bool:

@@ -1,12 +1,11 @@
 """Practice copies: handouts with one fixed set of data, on disk or as the book's downloads."""
 
-import zipfile
 from pathlib import Path
 from typing import Any
 
 from coursework.assign import library, master
 from coursework.assign.practice_answers import exact_checks
-from coursework.storage import Files, write_files
+from coursework.storage import Files, write, write_files, zipped
 
 
 def practice_copy(name: str) -> Files:
@@ -22,11 +21,9 @@ def write_practice(out: Path) -> None:
 
 
 def write_downloads(out: Path) -> None:
-    out.mkdir(parents=True, exist_ok=True)
     for name in library.shipped():
-        with zipfile.ZipFile(out / f"{name}.zip", "w", zipfile.ZIP_DEFLATED) as archive:
-            for file, text in practice_copy(name).items():
-                archive.writestr(f"{name}/{file}", text)
+        files = {f"{name}/{file}": text for file, text in practice_copy(name).items()}
+        write(out / f"{name}.zip", zipped(files))
 
 
 def setup(app: Any) -> dict[str, bool]:

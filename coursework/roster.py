@@ -10,7 +10,10 @@ from coursework.rows import ROUNDED_ID, Row, read_rows
 
 MAX_STUDENTS = 10_000
 CANVAS_COLUMNS = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section"]
-SAFE_ID = re.compile(r"(?!(con|prn|aux|nul|com\d|lpt\d)(\.|$))\w[\w.@-]{0,63}(?<!\.)", re.I)
+# Whatever an email address may hold, if every system allows it in a folder's name.
+SAFE_ID = re.compile(
+    r"(?i)(?!(con|prn|aux|nul|com\d|lpt\d)(\.|$))\w[-\w.@'+&=!#$%^`{}~]{0,63}(?<!\.)"
+)
 # Headings, with only their letters. The first of these that every student has gives the ids.
 IDS = ["id", "studentid", "studentnumber", "idnumber", "orgdefinedid", "userid", "username"]
 IDS += ["emailaddress", "email", "identifier"]
@@ -35,10 +38,14 @@ def letters(text: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text.casefold())))
 
 
+def words(text: str) -> list[str]:
+    return [letters(word) for word in re.findall(r"[^\W_]+", text)]
+
+
 def spellings(name: str) -> set[str]:
     """The name with its words in each rotation: an LMS may put the family name first or last."""
-    words = name.replace(",", " ").split()
-    return {letters("".join(words[i:] + words[:i])) for i in range(len(words))} - {""}
+    parts = name.replace(",", " ").split()
+    return {letters("".join(parts[i:] + parts[:i])) for i in range(len(parts))} - {""}
 
 
 def read_roster(path: Path) -> list[Student]:
@@ -112,7 +119,7 @@ def _check_ids(students: list[Student], path: Path) -> None:
         if not SAFE_ID.fullmatch(student.id):
             raise ValueError(
                 f"{path}: the id {student.id!r} of {student.name!r} is not a safe folder name. "
-                "Use up to 64 letters, digits and . _ - @, starting with a letter or digit."
+                "Use up to 64 letters, digits and . _ - @ ' +, starting with a letter or digit."
             )
         # On macOS and Windows, folders that differ only by case are the same folder.
         if (first := seen.setdefault(student.id.casefold(), student)) is not student:

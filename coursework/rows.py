@@ -1,25 +1,14 @@
 """Read an instructor's spreadsheet as rows of text."""
 
 import re
-import sys
 import unicodedata
-from functools import cache
 from pathlib import Path
 
 from lib.tables import TableError, read_columns
 
 Row = dict[str, str]
 ROUNDED_ID = re.compile(r"\d[.,]?\d*E\+\d+", re.I)  # as a spreadsheet shortens it: 1.23457E+11
-# These commands lack the options that settle a doubt in lib, so they give their own advice.
-ADVICE = {
-    "sheet": "Save the one sheet that matters as 'CSV UTF-8'.",
-    "encoding": "Save it as 'CSV UTF-8'.",
-    "row": "Correct or delete that row.",
-    "empty": "",
-    "size": "",
-    "format": "",
-}
-USUAL_ADVICE = "Save it as 'CSV UTF-8', with one table whose headings are in the first row."
+ADVICE = "Save it as 'CSV UTF-8', with one table whose headings are in the first row."
 
 
 def read_rows(path: Path) -> list[Row]:
@@ -27,10 +16,9 @@ def read_rows(path: Path) -> list[Row]:
     try:
         table = read_columns(path, as_text=True)
     except TableError as error:
-        advice = ADVICE.get(error.cause, USUAL_ADVICE)
-        raise ValueError(f"Cannot read {path}: {error.problem}. {advice}".strip()) from None
+        raise ValueError(f"Cannot read {path}: {error.problem}. {ADVICE}") from None
     for doubt in table.doubts:
-        _note_once(f"{path}: {doubt.problem}. If names look wrong, save it as 'CSV UTF-8'.")
+        print(f"Note: {path}: {doubt.problem}. If names look wrong, save it as 'CSV UTF-8'.")
     headings = [" ".join(str(heading).lower().split()) for heading in table.columns]
     if repeated := {heading for heading in headings if headings.count(heading) > 1}:
         raise ValueError(f"{path} has more than one column called {min(repeated)!r}.")
@@ -42,11 +30,6 @@ def read_rows(path: Path) -> list[Row]:
 def loosely(student_id: str) -> str:
     """What is left of an id after a spreadsheet or a careless typist has had it."""
     return student_id.casefold().lstrip("0")
-
-
-@cache
-def _note_once(text: str) -> None:
-    print(f"Note: {text}", file=sys.stderr)
 
 
 def plain(cell: str) -> str:

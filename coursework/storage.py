@@ -4,7 +4,8 @@ import csv
 import hashlib
 import io
 import re
-from collections.abc import Iterable, Sequence
+import zipfile
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 Files = dict[str, str]  # relative path -> text
@@ -46,6 +47,17 @@ def write_files(folder: Path, files: Files, replacing: Files | None = None) -> N
 
 def read_files(folder: Path) -> Files:
     return {path.name: path.read_text(encoding="utf-8") for path in sorted(folder.glob("[!.]*"))}
+
+
+def zipped(files: Mapping[str, str | bytes], mode: int = 0o644) -> bytes:
+    """A zip of these files, or nothing if there are none."""
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        for name, data in files.items():
+            entry = zipfile.ZipInfo(name)
+            entry.create_system, entry.external_attr = 3, (0o100000 | mode) << 16  # as on Unix
+            archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
+    return content.getvalue() if files else b""
 
 
 def as_csv(rows: Iterable[Sequence[str | float | None]]) -> bytes:

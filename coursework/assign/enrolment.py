@@ -1,13 +1,12 @@
 """Add a new roster to the students that a release already has."""
 
-import re
 from collections import defaultdict
 
-from coursework.roster import Student, letters, spellings
+from coursework.roster import Student, letters, spellings, words
 from coursework.rows import loosely
 
 
-def merge(known: list[Student], listed: list[Student]) -> tuple[list[Student], list[str]]:
+def merge(known: list[Student], listed: list[Student]) -> list[Student]:
     """Add a roster to the class. Nobody's id changes, whichever of their identifiers it uses."""
     students = {student.id: student for student in known}
     by_identifier, by_name = defaultdict(list), defaultdict(list)
@@ -18,7 +17,7 @@ def merge(known: list[Student], listed: list[Student]) -> tuple[list[Student], l
         if not (old.canvas or old.aliases or old.moodle):
             for spelling in spellings(old.name):
                 by_name[spelling].append(old.id)
-    gone, remarks = {loosely(old): old for old in unlisted}, []
+    gone = {loosely(old): old for old in unlisted}
 
     for new in listed:
         if new.id not in students:
@@ -27,15 +26,11 @@ def merge(known: list[Student], listed: list[Student]) -> tuple[list[Student], l
                 same = set(by_name[letters(new.name)]) & unlisted
             if len(same) == 1:
                 unlisted -= same
-                remarks.append(
-                    f"{new.name} is {new.id} on this roster, and keeps the id {min(same)}."
-                )
                 new = new.model_copy(update={"id": min(same), "aliases": [*new.aliases, new.id]})
             elif old_id := gone.get(loosely(new.id)):
                 raise ValueError(
                     f"The roster has {new.id!r} where the release has {old_id!r}. A spreadsheet "
-                    "may have changed it. Write the id as it was, so that the student keeps their "
-                    "data."
+                    "may have changed it. Write it as it was, so that they keep their data."
                 )
         old = students.get(new.id, new)
         _check_same_person(old, new)
@@ -46,16 +41,11 @@ def merge(known: list[Student], listed: list[Student]) -> tuple[list[Student], l
             canvas=new.canvas or old.canvas,
             moodle=new.moodle or old.moodle,
         )
-    if unlisted:
-        more = f" and {len(unlisted) - 10} more" if len(unlisted) > 10 else ""
-        remarks.append(
-            f"Kept, though not on this roster: {', '.join(sorted(unlisted)[:10])}{more}."
-        )
-    return list(students.values()), remarks
+    return list(students.values())
 
 
 def _check_same_person(old: Student, new: Student) -> None:
-    before, after = (set(map(letters, re.findall(r"\w+", s.name))) for s in (old, new))
+    before, after = set(words(old.name)), set(words(new.name))
     vouched = new.canvas or new.moodle or old.moodle or set(old.aliases) & set(new.aliases)
     if before and after and not (before & after or vouched):
         raise ValueError(

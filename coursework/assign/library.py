@@ -1,6 +1,5 @@
 """The public masters, and private copies of them."""
 
-import shutil
 from pathlib import Path
 
 import jupytext
@@ -30,8 +29,5 @@ def start_private(source: Path, target: Path) -> Path:
     if target.exists():
         raise ValueError(f"{target} already exists. Choose another name.")
     target.parent.mkdir(parents=True, exist_ok=True)
-    if target.suffix == source.suffix:
-        shutil.copyfile(source, target)
-    else:
-        jupytext.write(jupytext.read(source), target)
+    jupytext.write(jupytext.read(source), target)
     return target

@@ -3,6 +3,7 @@
 import ast
 import re
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -23,30 +24,48 @@ OTTER_SETTINGS = {
     "generate": False,
     "show_question_points": True,
 }
+TAKEN = {"id", "name", "status", "total", "comment", "adjustment", "late", "notes", "version"}
 
 
 def load(master: Path) -> Assignment:
-    cells = read_cells(master)
-    data_code = [cell.source for cell in cells if "def make_data(" in cell.source]
+    assignment, faults = read(master)
+    refuse(faults)
+    return assignment
+
+
+def refuse(faults: list[str]) -> None:
+    if faults:
+        raise ValueError("\n- ".join(["The master needs correcting.", *faults]))
+
+
+def read(master: Path) -> tuple[Assignment, list[str]]:
+    """The assignment and its faults. Those that leave no assignment are raised, with the rest."""
+    cells, faults = read_cells(master), list[str]()
+    questions, setup = _outline(cells, faults)
+    data_code = [cell.source for cell in cells if "def make_data(" in cell.source] or [""]
     if len(data_code) != 1 or not data_code[0].lower().startswith("# ignore"):
-        raise ValueError(f"{master} needs one cell that starts '# IGNORE' and defines make_data.")
-    questions, setup = _outline(cells)
+        faults.append("It needs one cell that starts '# IGNORE' and defines make_data.")
+    names = [question.name.lower() for question in questions]
+    if not names or len(set(names) - TAKEN) < len(names) or not all(map(str.isidentifier, names)):
+        refuse([*faults, f"Each question needs a name of its own, such as q1. Found: {names}."])
 
     with tempfile.TemporaryDirectory() as folder:
-        built = run_otter(master.stem, cells, Path(folder), OTTER_SETTINGS)
+        try:
+            built = run_otter(master.stem, cells, Path(folder), OTTER_SETTINGS)
+        except Exception as error:  # otter reports faults with many kinds of exception
+            refuse([*faults, f"otter could not read it: {error}"])
         handout = nbformat.read(built / "student" / f"{master.stem}.ipynb", as_version=4)
         solved = nbformat.read(built / "autograder" / f"{master.stem}.ipynb", as_version=4)
         self_checks = {
             f"tests/{path.name}": self_check_text(path.read_text())
             for path in sorted((built / "student" / "tests").glob("*.py"))
         }
-        for question in questions:
-            if not question.written:
-                question.tests = _read_tests(built / "autograder" / "tests" / f"{question.name}.py")
-                question.points = sum(test.points for test in question.tests)
+        for question in (question for question in questions if not question.written):
+            question.tests = _read_tests(built / f"autograder/tests/{question.name}.py", faults)
+            question.points = sum(test.points for test in question.tests)
 
     tidy(handout)
-    return Assignment(
+    assignment = Assignment(
         name=master.stem,
         questions=questions,
         notebook=handout,
@@ -55,6 +74,7 @@ def load(master: Path) -> Assignment:
         solution=[cell.source for cell in solved.cells if is_own_code(cell)],
         data_code=data_code[0],
     )
+    return assignment, faults
 
 
 def read_cells(master: Path) -> list[Any]:
@@ -67,7 +87,7 @@ def read_cells(master: Path) -> list[Any]:
         raise ValueError(f"{master} cannot be read as a master: {error}") from error
 
 
-def _outline(cells: list[Any]) -> tuple[list[Question], list[str]]:
+def _outline(cells: list[Any], faults: list[str]) -> tuple[list[Question], list[str]]:
     """List the questions and the set-up code, and label each written question's cells."""
     questions: list[Question] = []
     setup = []
@@ -78,7 +98,7 @@ def _outline(cells: list[Any]) -> tuple[list[Question], list[str]]:
         begun = [kind for kind in blocks.BlockType if blocks.is_block_boundary_cell(cell, kind)]
         inside += begun
         if begun == [blocks.BlockType.QUESTION]:
-            questions.append(_begin_question(cell))
+            questions.append(_begin_question(cell, faults))
         elif inside and blocks.is_block_boundary_cell(cell, inside[-1], end=True):
             inside.pop()
         elif is_ignore_cell(cell):
@@ -97,41 +117,36 @@ def _outline(cells: list[Any]) -> tuple[list[Question], list[str]]:
                     cell.metadata["answers"] = question.name
 
     for question, source in declared:
-        question.slips += _read_slips(question.name, source, code)
-    names = [question.name.lower() for question in questions]
-    taken = {"id", "name", "status", "total", "comment", "adjustment", "late", "notes", "version"}
-    if not names or len(set(names) - taken) < len(names) or not all(map(str.isidentifier, names)):
-        raise ValueError(f"Each question needs a name of its own, such as q1. Found: {names}.")
+        question.slips += _read_slips(question.name, source, code, faults)
     return questions, setup
 
 
-def _read_slips(question: str, source: str, code: list[tuple[str, str]]) -> list[Slip]:
+def _read_slips(
+    question: str, source: str, code: list[tuple[str, str]], faults: list[str]
+) -> Iterator[Slip]:
     try:
-        written = ast.literal_eval(source.partition("=")[2].strip())
-        changes = [(message, right, wrong) for message, (right, wrong) in written.items()]
+        for message, (right, wrong, *name) in ast.literal_eval(source.partition("=")[2]).items():
+            cells = [n for n, (q, cell) in enumerate(code) if q == question and right in cell]
+            if len(cells) == 1:
+                change = {"cell": cells[0], "right": right, "wrong": wrong}
+                yield Slip(message=message, name="".join(name), **change)
+            else:
+                where = "which must be in just one cell of that question's solution"
+                faults.append(f"A slip of {question} changes {right!r}, {where}.")
     except ValueError, SyntaxError, TypeError, AttributeError:
         form = 'slips = {"What to tell the student.": ("right code", "wrong code")}'
-        raise ValueError(f"Write the slips of {question} like this: {form}") from None
-    slips = []
-    for message, right, wrong in changes:
-        cells = [n for n, (owner, cell) in enumerate(code) if owner == question and right in cell]
-        if len(cells) != 1:
-            raise ValueError(
-                f"A slip of {question} changes {right!r}, which must be in just one cell of that "
-                "question's solution. Correct the slip, or delete it."
-            )
-        slips.append(Slip(message=message, cell=cells[0], right=right, wrong=wrong))
-    return slips
+        faults.append(f"Write the slips of {question} like this: {form}")
 
 
-def _begin_question(cell: Any) -> Question:
+def _begin_question(cell: Any, faults: list[str]) -> Question:
     try:
         config = blocks.get_cell_config(cell)
         written = config.get("manual", False)
         points = config.get("points", 1) if written else 0
         return Question(name=config.get("name", ""), written=written, points=points)
-    except Exception as error:  # from YAML, otter or pydantic
-        raise ValueError(f"Write these settings like 'name: q1':\n{cell.source}") from error
+    except Exception:  # from YAML, otter or pydantic
+        faults.append(f"Write these settings like 'name: q1':\n{cell.source}")
+        return Question(name="")
 
 
 def run_otter(name: str, cells: list[Any], folder: Path, settings: dict[str, Any]) -> Path:
@@ -141,25 +156,23 @@ def run_otter(name: str, cells: list[Any], folder: Path, settings: dict[str, Any
     notebook.cells = [nbformat.v4.new_raw_cell(config), *cells]
     source = folder.resolve() / f"{name}.ipynb"
     nbformat.write(notebook, source)
-    try:
-        otter.assign.main(str(source), str(source.parent / "built"), no_run_tests=True)
-    except Exception as error:  # otter reports faults in a master with many kinds of exception
-        raise ValueError(f"otter could not read the master: {error}") from error
+    otter.assign.main(str(source), str(source.parent / "built"), no_run_tests=True)
     return folder / "built"
 
 
-def _read_tests(path: Path) -> list[Test]:
+def _read_tests(path: Path, faults: list[str]) -> list[Test]:
     if not path.exists():
-        raise ValueError(f"Question {path.stem} needs tests, or 'manual: true'.")
+        faults.append(f"Question {path.stem} needs tests, or 'manual: true'.")
+        return []
     functions = [n for n in ast.parse(path.read_text()).body if isinstance(n, ast.FunctionDef)]
     if len({function.name for function in functions}) < len(functions):
-        raise ValueError(f"Two tests of question {path.stem} have the same name.")
-    for function in functions:
-        function.decorator_list = []
+        faults.append(f"Two tests of question {path.stem} have the same name.")
+        return []
     cases = ExceptionTestFile.from_file(str(path)).test_cases
     for function, case in zip(functions, cases, strict=True):
+        function.decorator_list = []
         if not case.hidden and re.search(r"(import|from) key\b", ast.unparse(function)):
-            raise ValueError(f"{function.name} in {path.stem} uses the key. Is '# HIDDEN' missing?")
+            faults.append(f"{function.name} in {path.stem} uses the key. Is '# HIDDEN' missing?")
     return [
         Test(source=ast.unparse(function), points=case.points or 0, hidden=case.hidden)
         for function, case in zip(functions, cases, strict=True)

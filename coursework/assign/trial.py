@@ -6,43 +6,49 @@ from coursework.assign import library, master
 from coursework.assignment import Assignment
 from coursework.grade.scoring.results import Score
 from coursework.grade.scoring.score import score
-from coursework.key import with_slips
+from coursework.key import answer_key
 from coursework.sandbox import Limits, Unsandboxed
 
 
-def try_out(assignment: Assignment) -> None:
-    """Refuse a master whose solution fails a test, or whose handout gives marks away."""
-    try:
-        solved = _score(assignment, assignment.solution)
-        for question in assignment.questions:
-            for slip in question.slips:
-                ast.parse(with_slips(assignment, [slip])[slip.cell])
-    except Exception as error:
-        raise ValueError(f"The master's code fails: {type(error).__name__}: {error}") from error
+def faults(assignment: Assignment, must_be_secret: bool) -> list[str]:
+    """Where the solution fails, and where the handout gives marks away."""
+    found = []
+    for slip in (slip for question in assignment.questions for slip in question.slips):
+        try:
+            ast.parse(assignment.solution[slip.cell].replace(slip.right, slip.wrong))
+        except SyntaxError as error:
+            found.append(f"The slip that writes {slip.wrong!r} is not valid Python: {error.msg}.")
     cells = [cell for cell in assignment.notebook["cells"] if cell["cell_type"] == "code"]
-    blank = _score(assignment, [f"{cell['source']}\n" for cell in cells])  # as if edited
+    try:
+        with answer_key(assignment, assignment.draw_data("trial", "trial"), strict=False) as key:
+            found += [f"The master's code fails: {error}" for error in key.__errors__]
+        solved = _score(assignment, assignment.solution)
+        found += _leaks(assignment) if must_be_secret else []
+        blank = _score(assignment, [f"{cell['source']}\n" for cell in cells])  # as if edited
+    except Exception as error:  # in make_data, or of syntax
+        return [*found, f"The master's code fails: {type(error).__name__}: {error}"]
     for name, checks in solved.checks.items():
-        if failed := [c.remark or c.about for c in checks if c.followed or not c.passed]:
-            raise ValueError(f"The master's solution fails a test of {name}: {failed[0]}")
+        failed = [c.remark or c.about for c in checks if c.followed or not c.passed]
+        found += [f"The master's solution fails a test of {name}: {text}" for text in failed]
         if blank.points(name):
-            raise ValueError(f"The blank handout earns marks on {name}. Is '# SOLUTION' missing?")
+            found.append(f"The blank handout earns marks on {name}. Is '# SOLUTION' missing?")
+    return found
 
 
-def public_solution_earns(assignment: Assignment) -> dict[str, float]:
-    """The marks, by question, of a student who copies the best of the public solutions."""
-    best: dict[str, float] = {}
-    for name in library.shipped():
-        path = library.find(name)
-        text = path.read_text(encoding="utf-8")
-        if 2 * sum(answer in text for answer in assignment.answers) >= len(assignment.answers):
-            public = master.load(path)
-            given = [cell for cell in public.solution if cell not in public.setup]
-            result = _score(assignment, given)
-            earned = {name: result.points(name) for name in result.checks if result.points(name)}
-            best = max(best, earned, key=lambda marks: sum(marks.values()))
-    return best
+def _leaks(assignment: Assignment) -> list[str]:
+    """A private master is of no use if copying the public solution most like it gets a pass."""
+    texts = {path: path.read_text("utf-8") for path in map(library.find, library.shipped())}
+    public = master.load(max(texts, key=lambda p: sum(a in texts[p] for a in assignment.answers)))
+    result = _score(assignment, [cell for cell in public.solution if cell not in public.setup])
+    possible = sum(question.points for question in assignment.questions if not question.written)
+    fault = (
+        f"The public solution earns {result.total:g} of this master's {possible:g} automatic "
+        f"marks, on {', '.join(filter(result.points, result.checks))}. Change what they ask, "
+        "until it earns half or less, or else add --allow-public-solution."
+    )
+    return [fault] if result.total > possible / 2 else []
 
 
 def _score(assignment: Assignment, code: list[str]) -> Score:
     data = assignment.draw_data("trial", "trial")
-    return score(assignment, code, data, Unsandboxed(), Limits(seconds=120))  # our own code
+    return score(assignment, code, data, Unsandboxed(), Limits(seconds=120), strict=False)

@@ -37,17 +37,14 @@ def software() -> str:
 def score_all(
     assignment: Assignment, jobs: list[Job], sandbox: Sandbox, limits: Limits, workers: int | None
 ) -> Generator[Scored]:
-    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
     for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):  # one core for each worker
         os.environ.setdefault(name, ENVIRONMENT[name])
-    workers = min(workers or min(cores, 32), len(jobs))
+    workers = min(workers or min(os.process_cpu_count() or 1, 32), len(jobs))
     context = multiprocessing.get_context("spawn")
     with ProcessPoolExecutor(workers, context, _start_worker, (limits,)) as pool:
         try:
             runs = [pool.submit(_score_one, assignment, job, sandbox, limits) for job in jobs]
-            for run in tqdm(
-                as_completed(runs), "Grading", len(runs), unit="notebook", disable=None
-            ):
+            for run in tqdm(as_completed(runs), "Grading", len(runs), disable=None):
                 yield run.result()
         except BrokenExecutor:
             raise OSError(

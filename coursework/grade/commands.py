@@ -1,12 +1,14 @@
 """The instructor's commands. Each adds to the record, and then every report is derived afresh."""
 
-from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
+from coursework.folder import Edition
 from coursework.grade import migration
-from coursework.grade.desk import Desk, Machine, open_desk
+from coursework.grade.desk import Desk
 from coursework.grade.files import Found, read_submissions
-from coursework.grade.record import Chosen, Credited, Seen, Undone, Withdrawn
+from coursework.grade.record import Chosen, Credited, Seen, Undone, Updated, Withdrawn
 from coursework.grade.reports.uploads import UPLOADS
 from coursework.grade.reports.write import printable_lines, write_reports
 from coursework.grade.state import State
@@ -14,128 +16,110 @@ from coursework.sandbox import SANDBOXES
 from coursework.storage import digest
 
 
-def grade(
-    root: Path,
-    source: Path | None,
-    machine: Machine,
-    settings: dict[str, str] | None = None,
-    *,
-    again: bool = False,
-    late: bool = False,
-    choose: bool = False,
+def run(
+    command: str, folder: Path, sandbox: str | None = None, jobs: float = 0, **options: Any
 ) -> str:
-    """Add what is new in the source, and bring every score up to date."""
-    if (late or choose) and not source:
-        raise ValueError("--late and --choose are about a folder of submissions. Name one.")
-    with open_desk(root, f"grade {source.resolve().name if source else ''}".strip()) as desk:
+    """Run one of ``COMMANDS``, which returns the kinds of scored work to score again."""
+    with Desk(folder, command) as desk:
         desk.read_sheet()  # now, so that a slip in it shows before the long part
-        found = _read_source(desk, source) if source else []
-        new = _record_files(desk, found, late)
-        desk.configure(settings or {})
+        rescore = next(c for c in COMMANDS if c.__name__ == command)(desk, **options)
         desk.credit()
-        if choose:
-            _choose_all(desk, [file for file, _ in found])
-        if source:
-            desk.said.append(f"Files: {len(found)}, of which {new} are new.")
-        desk.score(machine, "stale", "failed", *(["current"] if again else []))
+        desk.score(sandbox, int(jobs), rescore or [])
         return write_reports(desk)
 
 
-def assign(root: Path, code: str, student: str, machine: Machine) -> str:
+def grade(
+    desk: Desk, submissions: Path | None, again: bool, late: bool, choose: bool, **settings: Any
+) -> list[str]:
+    """Add what is new in the submissions, and bring every score up to date."""
+    if submissions:
+        desk.run.command += f" {submissions.resolve().name}"
+        found = _read_source(desk, submissions)
+        _record_files(desk, found, late)
+        if choose:
+            _choose_all(desk, {file.code for file, _ in found})
+    elif late or choose:
+        raise ValueError("--late and --choose are about a folder of submissions. Name one.")
+    desk.configure({n: str(value or "") for n, value in settings.items() if value is not None})
+    return ["stale", "failed", *(["current"] if again else [])]
+
+
+def assign(desk: Desk, code: str | None, student: str | None, suggested: bool) -> None:
     """Say whose a file is. If its sender is unknown, their other held files follow it."""
-    with open_desk(root, f"assign {code} {student}") as desk:
-        desk.read_sheet()
-        state, owner = desk.state(), _student(desk, student)
-        file = _file(state, code)
-        unknown = not desk.owners(state).by_evidence(file).owner
-        desk.run.add(
-            [Credited(file=file.code, student=owner, by_instructor=True, sender_too=unknown)]
-        )
-        desk.credit()
-        now = desk.state()
-        followed = [str(f) for f in state.held if f != file and now.owner(f.code) == owner]
-        desk.said += [f"From the same sender, so also {owner}'s: {other}" for other in followed]
-        return _settle(desk, machine)
+    state, owners = desk.state(), desk.owners()
+    if suggested and not code:
+        given = [(file, s) for file in state.held if (s := owners.verdict(file).suggestion)]
+    elif code and student and not suggested:
+        given = [(_file(state, code), _student(desk, student))]
+    else:
+        raise ValueError("Give a file's code and a student's id, or else --suggested.")
+    if not given:
+        raise ValueError("No held file has a suggested owner. Assign each one by its code.")
+    desk.run.command += " --suggested" if suggested else f" {code} {student}"
+    for file, owner in given:
+        unknown = not owners.by_evidence(file).owner
+        credit = Credited(file=file.code, student=owner, by_instructor=True, sender_too=unknown)
+        desk.run.add([credit])
 
 
-def assign_suggested(root: Path, machine: Machine) -> str:
-    with open_desk(root, "assign --suggested") as desk:
-        desk.read_sheet()
-        owners = desk.owners(state := desk.state())
-        suggested = {file.code: owners.verdict(file).suggestion for file in state.held}
-        if not any(suggested.values()):
-            raise ValueError("No held file has a suggested owner. Assign each one by its code.")
-        desk.run.add(
-            Credited(file=f, student=s, by_instructor=True, sender_too=True)
-            for f, s in suggested.items()
-            if s
-        )
-        return _settle(desk, machine)
-
-
-def choose(root: Path, code: str, machine: Machine) -> str:
+def choose(desk: Desk, code: str) -> None:
     """Make this file the one that counts for its owner, until another is chosen."""
-    with open_desk(root, f"choose {code}") as desk:
-        desk.read_sheet()
-        file = _file(state := desk.state(), code)
-        if not file.work:
-            raise ValueError(f"{file} {file.fault}, so it cannot count.")
-        if not state.owner(file.code):
-            raise ValueError(f"{file} has no owner yet. Use 'assign' first.")
-        desk.run.add(_choice(state, file))
-        return _settle(desk, machine)
+    file = _file(state := desk.state(), code)
+    if not file.work:
+        raise ValueError(f"{file} {file.fault}, so it cannot count.")
+    if not state.owner(file.code):
+        raise ValueError(f"{file} has no owner yet. Use 'assign' first.")
+    desk.run.command += f" {code}"
+    copies = [f for f in state.by_owner[state.owner(file.code)] if f.work == file.work]
+    withdrawn = [copy for copy in copies if copy.code in state.withdrawn]
+    desk.run.add(Chosen(file=chosen.code) for chosen in [*withdrawn, file])
 
 
-def withdraw(root: Path, code: str, machine: Machine) -> str:
+def withdraw(desk: Desk, code: str) -> None:
     """Stop counting a file. It stays in the record, and 'choose' brings it back."""
-    with open_desk(root, f"withdraw {code}") as desk:
-        desk.read_sheet()
-        desk.run.add([Withdrawn(file=_file(desk.state(), code).code)])
-        return _settle(desk, machine)
+    desk.run.command += f" {code}"
+    desk.run.add([Withdrawn(file=_file(desk.state(), code).code)])
 
 
-def undo(root: Path, number: int | None, machine: Machine) -> str:
+def update(desk: Desk, edition: Edition) -> None:
+    desk.run.add([Updated(before=desk.release, after=edition)])
+    desk.hand_out()
+
+
+def undo(desk: Desk, number: int | None) -> list[str]:
     """Take back a run: by default, the last one that still stands."""
-    with open_desk(root, "undo") as desk:
-        undone = desk.state().undone
-        runs = {n: what for n, _, what in desk.record.runs() if what != migration.COMMAND}
-        standing = [
-            n for n, what in runs.items() if n not in undone and not what.startswith("undo")
-        ]
-        if number is None and not standing:
-            raise ValueError("There is nothing to undo.")
-        number = standing[-1] if number is None else number
-        if number not in runs or number in undone:
-            raise ValueError(f"There is no run {number} to undo. 'history' lists them.")
-        desk.read_sheet()
-        desk.run.command = f"undo {number}"
-        desk.run.add([Undone(run=number)])
-        desk.said.append(f"Undid run {number}: {runs[number]}.")
-        return _settle(desk, machine)
+    state = desk.state()
+    runs = {n: what for n, _, what in desk.earlier_runs if what != migration.COMMAND}
+    runs = {n: what for n, what in runs.items() if n not in state.undone}
+    if number is None:
+        number = max((n for n, what in runs.items() if not what.startswith("undo")), default=0)
+    if number not in runs:
+        raise ValueError("There is nothing to undo there. 'history' lists the runs.")
+    desk.run.command += f" {number}"
+    desk.run.add([Undone(run=number)])
+    desk.said.append(f"Undid run {number}: {runs[number]}.")
+    if desk.state().edition == state.edition:
+        return []
+    desk.hand_out()
+    return ["stale"]
 
 
-def history(root: Path, student: str | None) -> str:
+COMMANDS: list[Callable[..., list[str] | None]] = [grade, assign, choose, withdraw, update, undo]
+
+
+def history(folder: Path, student: str | None) -> str:
     """The runs so far, or else every file that one student has handed in."""
-    with open_desk(root, "history") as desk:
-        state = desk.state()
+    with Desk(folder, "history") as desk:
         lines = [
-            f"{number:>3}  {time}  {command}{'  (undone)' if number in state.undone else ''}"
+            f"{number:>3}  {time}  {command}{'  (undone)' if number in desk.state().undone else ''}"
             for number, time, command in desk.record.runs()
         ]
         if student:
             row, lines = desk.standings()[_student(desk, student)], []
             for file in row.handed_in:
-                score = row.score_of(file.work)
                 fate = "counts" if file == row.file else "" if file in row.files else "withdrawn"
-                facts = [file.fault, f"{score.total:g} automatic marks" if score else "", fate]
-                lines.append(f"{file} from {file.source}: {', '.join(filter(None, facts))}")
+                lines.append(", ".join(filter(None, [row.describe(file), file.fault, fate])))
         return printable_lines(lines or ["Nothing yet."])
-
-
-def _settle(desk: Desk, machine: Machine) -> str:
-    desk.credit()
-    desk.score(machine)
-    return write_reports(desk)
 
 
 def _read_source(desk: Desk, source: Path) -> list[Found]:
@@ -146,48 +130,30 @@ def _read_source(desk: Desk, source: Path) -> list[Found]:
         raise ValueError(f"{source} is part of the release. Give a folder of submissions.")
     SANDBOXES["bubblewrap"].require_hidden(source)
     handed_out = [*desk.assignment.self_checks, *desk.folder.read_data(desk.students[0].id)]
-    found = read_submissions(source, desk.assignment, {Path(name).name for name in handed_out})
-    notebooks = [file for file, _ in found if file.work]
-    for other, count in Counter(file.stamp.assignment for file in notebooks).most_common(1):
-        if other not in (None, desk.assignment.name) and count > max(2, 0.8 * len(notebooks)):
-            raise ValueError(
-                f"{source} holds {other}, and this release is {desk.assignment.name}. "
-                "Nothing was added."
-            )
-    return found
+    return read_submissions(source, desk.assignment, {Path(name).name for name in handed_out})
 
 
-def _record_files(desk: Desk, found: list[Found], late: bool) -> int:
-    """Record the download, unless it has been seen as it is. Returns how many files are new."""
+def _record_files(desk: Desk, found: list[Found], late: bool) -> None:
+    """Record the download, unless it has been seen as it is."""
     state, codes = desk.state(), {file.code for file, _ in found}
-    facts = {"download": digest(sorted(codes))[:16], "late": late}
-    desk.run.add(
-        (
-            file.model_copy(update=facts)
-            for file, _ in found
-            if not any(
-                seen.download == facts["download"] and seen.late >= late
-                for seen in state.sightings[file.code]
-            )
-        ),
-        [notebook for _, notebook in found if notebook],
-    )
-    return len(codes - state.files.keys())
+    download, new = digest(sorted(codes))[:16], []
+    for file, _ in found:
+        if not any(s.download == download and s.late >= late for s in state.sightings[file.code]):
+            new.append(file.model_copy(update={"download": download, "late": late}))
+    desk.run.add(new, [notebook for _, notebook in found if notebook])
+    desk.said.append(f"Files: {len(found)}, of which {len(codes - state.files.keys())} are new.")
 
 
-def _choose_all(desk: Desk, files: list[Seen]) -> None:
-    """Choose each student's work in this source, where it holds just one piece of theirs."""
-    state, codes = desk.state(), {file.code for file in files}
-    for standing in desk.standings().values():
-        here = [file for file in standing.usable if file.code in codes and not file.untouched]
-        if len({file.work for file in here}) == 1 and standing.choice != here[-1]:
-            desk.run.add(_choice(state, here[-1]))
-
-
-def _choice(state: State, file: Seen) -> list[Chosen]:
-    """It lifts the withdrawal of any copy, too."""
-    copies = [f for f in state.by_owner[state.owner(file.code)] if f.work == file.work]
-    return [Chosen(file=f.code) for f in [*(f for f in copies if f.code in state.withdrawn), file]]
+def _choose_all(desk: Desk, codes: set[str]) -> None:
+    """Choose each student's one piece of work among these files, unless it counts already."""
+    desk.credit()
+    for row in desk.standings().values():
+        here = [file for file in row.usable if file.code in codes and not file.untouched]
+        if len({file.work for file in here}) != 1 or (file := here[-1]).work == row.work:
+            continue
+        # A whole download repeats the old files of those who have not resubmitted through it.
+        if len(row.state.downloads(file.code)) == 1 or row.usable[-1].work == file.work:
+            desk.run.add([Chosen(file=file.code)])
 
 
 def _file(state: State, code: str) -> Seen:

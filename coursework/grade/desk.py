@@ -3,28 +3,20 @@
 import contextlib
 import shutil
 from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
+from typing import Self
 
+from coursework.assignment import Assignment
 from coursework.folder import FORMAT, Folder
 from coursework.grade import batch, migration, sheet
 from coursework.grade.directory import Directory
 from coursework.grade.owners import Owners
-from coursework.grade.record import Configured, Credited, Marked, Record, Run, Scored
+from coursework.grade.record import Configured, Credited, Record, Run, Scored, Updated
 from coursework.grade.standing import Standing
 from coursework.grade.state import State
 from coursework.sandbox import Limits, find_sandbox
 from coursework.storage import digest
-
-
-@dataclass(frozen=True)
-class Machine:
-    """How to run notebooks on this computer. It has no bearing on the marks."""
-
-    sandbox: str | None = None  # the first that works
-    jobs: int | None = None  # one for each core
 
 
 class Desk:
@@ -33,32 +25,52 @@ class Desk:
         self.release = self.folder.load()
         if not self.release.students:
             raise ValueError(f"{root} is for Gradescope. To grade here, release with --roster.")
-        self.assignment, self.students = self.release.assignment, self.release.students
-        self.directory = Directory(self.students)
-        self.sheet = self.folder.root / "marks.csv"
+        self.students, self.directory = self.release.students, Directory(self.release.students)
+        self.sheet, self.sheet_read = self.folder.root / "marks.csv", ""
         self.record = Record(self.folder.private / "record.sqlite")
-        self.run = Run(self.record, command)
+        self.run, self.earlier_runs = Run(self.record, command), self.record.runs()
         self.said: list[str] = []
+        self._state_at = lru_cache(8)(self._replay)
+
+    def __enter__(self) -> Self:
+        if self.release.format == 1:
+            self._migrate()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.record.database.close()
 
     def state(self, version: int | None = None) -> State:
-        return State([e for e in self.record.entries() if version is None or e.id <= version])
+        latest = len(self.record.entries())
+        return self._state_at(latest if version is None else min(version, latest))
+
+    def _replay(self, version: int) -> State:
+        entries = self.record.entries()
+        editions = (event.before for _, event in entries if isinstance(event, Updated))
+        return State(entries[:version], next(editions, self.release))
+
+    @property
+    def assignment(self) -> Assignment:
+        return self.state().assignment
 
     def standings(self, version: int | None = None) -> dict[str, Standing]:
         state = self.state(version)
-        return {s.id: Standing(s, self.assignment, state, self.record) for s in self.students}
+        return {student.id: Standing(student, state, self.record) for student in self.students}
 
-    def owners(self, state: State) -> Owners:
-        return Owners(self.directory, self.assignment.name, state)
+    def owners(self) -> Owners:
+        return Owners(self.directory, self.state())
 
     def configure(self, settings: dict[str, str]) -> None:
         now = self.state().settings
-        self.run.add(
-            Configured(name=n, value=v) for n, v in settings.items() if now.get(n, "") != v
-        )
+        new = {name: value for name, value in settings.items() if now.get(name, "") != value}
+        self.run.add(Configured(name=name, value=value) for name, value in new.items())
 
-    def migrate(self) -> None:
-        if self.release.format == FORMAT:
-            return
+    def hand_out(self) -> None:
+        """Bring the handouts into line with the record, after an update or its undoing."""
+        now = {**dict(self.state().edition), "assignment": self.assignment, "format": FORMAT}
+        self.folder.hand_out(self.release.model_copy(update=now), self.release.assignment)
+
+    def _migrate(self) -> None:
         run = Run(self.record, migration.COMMAND)
         if not self.record.entries():
             migration.migrate_results(self.folder, self.release, run)
@@ -66,10 +78,8 @@ class Desk:
             shutil.copyfile(self.sheet, self.folder.private / "marks-format-1.csv")
             self.read_sheet(run, keep_unknown=True)
         if any(row.marks.get("notes") for row in self.standings().values()):
-            self.said.append(
-                "marks.csv had columns that never counted. They are now under 'notes'. "
-                "A late penalty belongs under 'adjustment', as a negative number."
-            )
+            self.said.append("Columns of marks.csv that never counted are now under 'notes'.")
+        (self.folder.root / "marking.html").unlink(missing_ok=True)
         self.release.format = FORMAT
         self.folder.save(self.release)
 
@@ -80,12 +90,11 @@ class Desk:
         # A spreadsheet may hold the file open, so that it cannot be refreshed. Read it only once.
         saved = digest((self.sheet.read_bytes(), self.sheet.stat().st_mtime_ns))
         read = Configured(name="sheet", value=saved)
-        if any(entry.event == read for entry in self.record.entries()):
+        if saved == self.sheet_read or any(event == read for _, event in self.record.entries()):
             return
-        typed = [entry.event for entry in self.record.entries() if isinstance(entry.event, Marked)]
-        changes, versioned, kept = sheet.read_changes(
-            self.sheet, self.assignment, self.directory, cache(self.standings), typed, keep_unknown
-        )
+        rows = sheet.read(self.sheet, self.assignment, self.directory, keep_unknown)
+        changes, versioned, kept = sheet.differences(rows, self.sheet, cache(self.standings))
+        self.sheet_read = saved
         if kept:
             cells = ", ".join(f"{cell.column} for {cell.student}" for cell in kept[:8])
             self.said.append(
@@ -97,12 +106,9 @@ class Desk:
 
     def credit(self) -> None:
         """Give an owner to each held file that now has an exact one. An owner is never changed."""
-        state = self.state()
-        owners = self.owners(state)
-        verdicts = {file.code: owners.verdict(file).owner for file in state.held}
-        self.run.add(
-            Credited(file=code, student=owner) for code, owner in verdicts.items() if owner
-        )
+        owners = self.owners()
+        found = {file.code: owners.verdict(file).owner for file in self.state().held}
+        self.run.add(Credited(file=code, student=owner) for code, owner in found.items() if owner)
 
     def limits(self) -> Limits:
         settings = self.state().settings
@@ -113,37 +119,34 @@ class Desk:
         """Every usable piece of work, by whether its score is current, stale, failed or absent."""
         state, jobs = self.state(), defaultdict(list)
         rules = digest((self.assignment.model_dump_json(), self.limits(), batch.software()))
+        scheme = self.assignment.scheme
         for student, standing in self.standings().items():
             for work in dict.fromkeys(file.work for file in standing.usable):
                 data, old = self.folder.read_data(student), state.scores.get((student, work))
-                new = Scored(student=student, work=work, fingerprint=digest((rules, data)))
+                fingerprint = digest((rules, data))
+                new = Scored(student=student, work=work, fingerprint=fingerprint, scheme=scheme)
                 if old:
-                    kind = "current" if old.fingerprint == new.fingerprint else "stale"
+                    kind = "current" if old.fingerprint == fingerprint else "stale"
                 else:
                     kind = "failed" if (student, work) in state.errors else "absent"
                 jobs[kind].append(batch.Job(new, self.record.notebook(work).code, data))
         return jobs
 
-    def score(self, machine: Machine, *also: str) -> None:
+    def score(self, sandbox_name: str | None, workers: int | None, also: list[str]) -> None:
         """Score the work that has no score, and also these other kinds."""
-        by_kind = self.jobs()
+        by_kind, state = self.jobs(), self.state()
         jobs = [job for kind in ("absent", *also) for job in by_kind.pop(kind, [])]
-        limits, kept = self.limits(), sum(map(len, by_kind.values()))
-        if jobs:
-            sandbox = find_sandbox(machine.sandbox)
-            sandbox.require_hidden(self.folder.root, Path(__file__))
-            results = batch.score_all(self.assignment, jobs, sandbox, limits, machine.jobs)
-            with contextlib.closing(results):
-                for result in results:
-                    self.run.add([result])  # one at a time, so that an interrupted run resumes
-        if jobs or also:
-            where = f" (sandbox: {sandbox.name})" if jobs else ""
-            self.said.append(f"Notebooks run: {len(jobs)}{where}. Scored already: {kept}.")
-
-
-@contextlib.contextmanager
-def open_desk(root: Path, command: str) -> Iterator[Desk]:
-    desk = Desk(root, command)
-    with contextlib.closing(desk.record.database):
-        desk.migrate()
-        yield desk
+        if not jobs:
+            return
+        sandbox = find_sandbox(sandbox_name)
+        sandbox.require_hidden(self.folder.root, Path(__file__))
+        earlier = {} if "current" in also else state.scores  # --again starts afresh
+        results = batch.score_all(self.assignment, jobs, sandbox, self.limits(), workers)
+        with contextlib.closing(results):
+            for new in results:
+                old = earlier.get((new.student, new.work))
+                same_tests = old and (old.scheme or state.first.scheme) == new.scheme
+                if old and old.score and new.score and same_tests:
+                    new.score.keep(old.score)
+                self.run.add([new])  # one at a time, so that an interrupted run resumes
+        self.said.append(f"Notebooks run: {len(jobs)} (sandbox: {sandbox.name}).")

@@ -76,16 +76,12 @@ def _is_clutter(name: str) -> bool:
     return any(part.startswith((".", "__")) for part in PurePosixPath(name).parts)
 
 
-def _is_link(entry: Entry) -> bool:
-    return isinstance(entry, Path) and entry.is_symlink()
-
-
 def _walk(folder: Entry, prefix: str) -> Iterator[tuple[str, Entry]]:
     entries: list[Entry] = list(folder.iterdir())
     for entry in sorted(entries, key=lambda entry: entry.name):
         if _is_clutter(entry.name):
             continue
-        if entry.is_dir() and not _is_link(entry):
+        if entry.is_dir() and not entry.is_symlink():
             yield from _walk(entry, f"{prefix}{_text(entry.name)}/")
         else:
             yield prefix + _text(entry.name), entry
@@ -93,7 +89,7 @@ def _walk(folder: Entry, prefix: str) -> Iterator[tuple[str, Entry]]:
 
 def _read(entry: Entry) -> tuple[Notebook | None, str]:
     """The notebook, or why there is none."""
-    if _is_link(entry):
+    if entry.is_symlink():
         return None, "is a link, and links are not followed"
     if not entry.is_file() or not EXTENSION.search(entry.name):
         return None, "is not a notebook or a zip"

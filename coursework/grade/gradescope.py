@@ -1,7 +1,6 @@
 """What runs on Gradescope: score one submission as ``grade`` does, and write ``results.json``."""
 
 import json
-import os
 from pathlib import Path
 from typing import Any
 
@@ -22,10 +21,7 @@ class AnotherUser(Unsandboxed):
 
     def command(self, limits: Limits, label: str) -> list[str]:
         nobody = ["setpriv", "--reuid=65534", "--regid=65534", "--clear-groups", "--no-new-privs"]
-        return [*nobody, "env", f"--chdir={HOME}", *super().command(limits, label)]
-
-    def inherited(self) -> dict[str, str]:
-        return {"PATH": os.defpath, "HOME": HOME}
+        return [*nobody, "env", f"--chdir={HOME}", f"HOME={HOME}", *super().command(limits, label)]
 
 
 def results(root: Path, sandbox: Sandbox) -> Results:
@@ -38,11 +34,12 @@ def results(root: Path, sandbox: Sandbox) -> Results:
     if len({file.work for file, _ in worked}) != 1:
         faults = [f"{file.path} {file.fault}." for file, _ in found if file.fault]
         said = [f"{len(worked)} different notebooks were uploaded."] if worked else faults
-        return _unmarked([*said, f"Upload your notebook for {assignment.name}, and no other."])
+        said.append(f"Nothing was marked. Upload your notebook for {assignment.name} alone.")
+        return {"score": 0, "output": " ".join(said)}
     try:
         result = score(assignment, worked[0][1].code, data, sandbox, Limits())
     except TimeoutError as error:
-        return _unmarked([f"Your notebook {error}. Look for an endless loop, and upload it again."])
+        return {"score": 0, "output": f"Your notebook {error}. Look for an endless loop."}
 
     questions = [question for question in assignment.questions if not question.written]
     marks = [
@@ -59,10 +56,6 @@ def results(root: Path, sandbox: Sandbox) -> Results:
     errors = [f"Code cell {number}: {error}" for number, error in result.errors.items()]
     shown = [line for question in questions for line in _self_checks(question, result)] + errors
     return {"tests": [{"name": "Self-checks", "output": "\n".join(shown)}, *marks]}
-
-
-def _unmarked(reasons: list[str]) -> Results:
-    return {"score": 0, "output": " ".join(["Nothing was marked.", *reasons])}
 
 
 def _self_checks(question: Question, result: Score) -> list[str]:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from functools import cached_property
 from typing import Annotated, Any, NamedTuple
 
@@ -74,7 +75,7 @@ class Notebook(BaseModel):
     def writing(self, assignment: Assignment) -> Writing:
         """An answer is all that was added between its question and the handout's next cell."""
         handout = assignment.handed_out
-        given = {line.strip() for cell in handout for line in cell["source"].splitlines()} - {""}
+        given = [Counter(map(str.strip, cell["source"].splitlines())) for cell in handout]
         # Some editors drop a cell's metadata, so the handout's cells are also known by their text.
         section = {
             cell["source"].strip(): cell["metadata"].get("answers")
@@ -85,10 +86,22 @@ class Notebook(BaseModel):
         current, elsewhere = None, list[str]()
         for cell in self.cells:
             current = cell.metadata.get("answers") or section.get(cell.source.strip(), current)
-            own = "\n".join(line for line in cell.source.splitlines() if line.strip() not in given)
+            own = _added(cell.source.splitlines(), given)
             if str(current) in found or cell.cell_type != "code" or PROSE.fullmatch(own):
                 found.get(str(current), elsewhere).append(own.strip())
         return Writing({name: _joined(parts) for name, parts in found.items()}, _joined(elsewhere))
+
+
+def _added(lines: list[str], handout: list[Counter[str]]) -> str:
+    """A cell's lines, less those of any cell of the handout that it holds the greater part of."""
+    present, given, own = set(map(str.strip, lines)), Counter[str](), []
+    for cell in handout:
+        if 2 * sum(map(len, cell.keys() & present)) > sum(map(len, cell)):
+            given |= cell
+    for line in lines:
+        given[line.strip()] -= 1
+        own += [line] if given[line.strip()] < 0 or not line.strip() else []
+    return "\n".join(own)
 
 
 def _joined(parts: list[str]) -> str:

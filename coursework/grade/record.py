@@ -6,11 +6,12 @@ It is only ever added to. Even an undo is one more entry.
 import sqlite3
 import time
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
-from typing import NamedTuple
 
 from pydantic import BaseModel
 
+from coursework.folder import Edition
 from coursework.grade.notebook import Notebook, Stamp
 from coursework.grade.scoring.results import Score
 
@@ -67,6 +68,7 @@ class Scored(Event):
     student: str
     work: str
     fingerprint: str  # of all that the score depends on
+    scheme: str = ""  # of the assignment. Before format 3, it is the first edition's.
     score: Score | None = None
     error: str = ""
 
@@ -79,6 +81,13 @@ class Marked(Event):
     column: str
     value: str
     version: int | None = None  # of the copy of marks.csv that it was typed in
+    out_of: float | None = None  # the question's points. Before format 3, the first edition's.
+    overrules: str = ""  # a different entry, which this marker could not see
+
+
+class Updated(Event):
+    before: Edition
+    after: Edition
 
 
 class Configured(Event):
@@ -91,12 +100,7 @@ class Undone(Event):
 
 
 KINDS = {kind.__name__: kind for kind in Event.__subclasses__()}
-
-
-class Entry(NamedTuple):
-    id: int
-    run: int
-    event: Event
+Entry = tuple[int, Event]  # with its run. The nth entry has the id n.
 
 
 class Record:
@@ -106,24 +110,20 @@ class Record:
         self.database = sqlite3.connect(path, timeout=60, check_same_thread=False)
         self.database.executescript(TABLES)
         self._entries: list[Entry] = []
-        self._notebooks: dict[str, Notebook] = {}
+        self.notebook = cache(self._read_notebook)
 
     def entries(self) -> list[Entry]:
-        known = self._entries[-1].id if self._entries else 0
-        rows = self.database.execute("SELECT * FROM events WHERE id > ? ORDER BY id", [known])
-        for number, run, kind, text in rows.fetchall():
-            self._entries.append(Entry(number, run, KINDS[kind].model_validate_json(text)))
+        query = "SELECT run, kind, json FROM events WHERE id > ? ORDER BY id"
+        for run, kind, text in self.database.execute(query, [len(self._entries)]).fetchall():
+            self._entries.append((run, KINDS[kind].model_validate_json(text)))
         return self._entries
 
     def runs(self) -> list[tuple[int, str, str]]:
         return self.database.execute("SELECT * FROM runs ORDER BY id").fetchall()
 
-    def notebook(self, work: str) -> Notebook:
-        if work not in self._notebooks:
-            query = "SELECT json FROM notebooks WHERE work = ?"
-            [[text]] = self.database.execute(query, [work]).fetchall()
-            self._notebooks[work] = Notebook.model_validate_json(text)
-        return self._notebooks[work]
+    def _read_notebook(self, work: str) -> Notebook:
+        [[text]] = self.database.execute("SELECT json FROM notebooks WHERE work = ?", [work])
+        return Notebook.model_validate_json(text)
 
 
 class Run:
@@ -137,13 +137,11 @@ class Run:
         rows = [(type(event).__name__, event.model_dump_json()) for event in events]
         if not rows:
             return
-        with self.database as database:
+        with self.database as db:
             run = [time.strftime("%Y-%m-%d %H:%M"), self.command]
-            self.number = (
-                self.number
-                or database.execute("INSERT INTO runs VALUES (NULL, ?, ?)", run).lastrowid
-            )
+            if not self.number:
+                self.number = db.execute("INSERT INTO runs VALUES (NULL, ?, ?)", run).lastrowid
             kept = [(notebook.work, notebook.model_dump_json()) for notebook in notebooks]
-            database.executemany("INSERT OR IGNORE INTO notebooks VALUES (?, ?)", kept)
+            db.executemany("INSERT OR IGNORE INTO notebooks VALUES (?, ?)", kept)
             entries = [(self.number, *row) for row in rows]
-            database.executemany("INSERT INTO events VALUES (NULL, ?, ?, ?)", entries)
+            db.executemany("INSERT INTO events VALUES (NULL, ?, ?, ?)", entries)

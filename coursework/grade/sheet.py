@@ -10,7 +10,6 @@ import re
 from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
 
 from coursework.assignment import Assignment
 from coursework.grade.directory import Directory
@@ -46,63 +45,48 @@ def as_sheet(assignment: Assignment, standings: list[Standing]) -> bytes:
     return as_csv([["id", "name", *shown, "version"], *body])
 
 
-class Reading(NamedTuple):
-    changes: list[Marked]
-    versioned: bool  # every row has its version
-    kept: list[Marked]  # what an earlier copy changed, and this one has as it was before
+def differences(
+    rows: dict[str, Row], path: Path, standings: Standings
+) -> tuple[list[Marked], bool, list[Marked]]:
+    """The cells that differ from the sheet as it was written, or as it was last read.
 
-
-def read_changes(
-    path: Path,
-    assignment: Assignment,
-    directory: Directory,
-    standings: Standings,
-    typed: list[Marked],
-    keep_unknown: bool = False,
-) -> Reading:
-    """The cells that differ from the sheet as it was written, or as it was last read."""
-    earlier = {(mark.version, mark.student, mark.column): mark for mark in typed}
-    changes: list[Marked] = []
-    kept: list[Marked] = []
-    reverted, same_copy, versioned = [], False, True
-    rows = _by_student(_rows(path, assignment, keep_unknown), directory, path)
+    Also whether every row has its version, and the newer entries that this copy does not undo.
+    """
+    changes, kept, versioned = list[Marked](), list[Marked](), True
     for student, row in rows.items():
-        version, seal = _version(row, student, assignment, path)
-        then, now = standings(version)[student], standings(None)[student]
-        where = f"{path}, {student}"
-        cells = {c: _value(row[c], c, assignment, where) for c in columns(assignment) if c in row}
+        now = standings(None)[student]
+        version, seal = _version(row, student, now.assignment, path)
+        then, where = standings(version)[student], f"{path}, {student}"
+        last_read = {m.column: m.value for m in now.state.marks[student] if m.version == version}
         is_ours = version is not None and seal == _seal(then)
         versioned &= is_ours
+        about = then.assignment if is_ours else now.assignment
+        cells = {c: _value(row[c], c, about, where) for c in columns(about) if c in row}
         if version is not None and not is_ours:
             new, superseded = _from_another_copy(cells, seal, now, where)
             changes, kept = changes + new, kept + superseded
             continue
         for column, value in cells.items():
-            cell = Marked(
-                student=student, work=then.work, column=column, value=value, version=version
-            )
-            last = None if version is None else earlier.get((version, student, column))
-            if last and last.value == value:
-                same_copy = True
-            elif now.work == then.work and value == plain(now.marks.get(column, "")):
+            cell = then.entry(column, value, version=version)
+            written = plain(then.marks.get(column, ""))
+            current = plain(now.marks.get(column, "")) if now.work == then.work else written
+            last = last_read.get(column, written) if is_ours else written
+            if value in (last, current) or not (value or is_ours):
                 continue
-            elif value == plain(then.marks.get(column, "")):
-                reverted += [cell] if last else []
-            elif value or version is not None:  # else the file may just never have had this cell
-                changes.append(cell)
-    # A cell that has gone back may be a correction, or another marker's copy of the same sheet.
-    meant = [cell for cell in reverted if same_copy or (cell.value and not changes)]
-    return Reading(changes + meant, versioned, kept + [c for c in reverted if c not in meant])
+            cell.overrules = current if current != written or not is_ours else ""
+            # A cell that has gone back may be from another marker's copy of the same sheet.
+            (kept if value == written else changes).append(cell)
+    return changes, versioned, kept
 
 
-def number(text: str, least: float, most: float) -> str:
+def number(text: str, least: float, most: float, subject: str = "The mark") -> str:
     """A mark in one spelling. Raises ``ValueError`` unless it is a number in this range."""
     try:
         value = float(text.replace(",", ".").replace("\N{MINUS SIGN}", "-"))
     except ValueError:
         value = math.nan
     if not least <= value <= most:
-        raise ValueError(f"is {text!r}, and must be a number from {least:g} to {most:g}, or empty.")
+        raise ValueError(f"{subject} is {text!r}, and must be a number from {least:g} to {most:g}.")
     return f"{value + 0:g}"
 
 
@@ -125,8 +109,10 @@ def _from_another_copy(
         )
     work = works[0] if works else ""
     had = [(m.column, plain(m.value)) for m in now.state.marks[student] if now.applies(m, work)]
-    typed = [Marked(student=student, work=work, column=c, value=v) for c, v in cells.items() if v]
+    typed = [now.entry(column, value, work=work) for column, value in cells.items() if value]
     new = [cell for cell in typed if (cell.column, cell.value) not in had]
+    for cell in new:
+        cell.overrules = dict(had).get(cell.column, "")
     return new, [c for c in typed if c not in new and dict(had)[c.column] != c.value]
 
 
@@ -144,15 +130,14 @@ def _version(row: Row, student: str, assignment: Assignment, path: Path) -> tupl
 
 def _value(text: str, column: str, assignment: Assignment, where: str) -> str:
     text = re.sub(r"^'(?=[=+\-@])", "", text)
-    ranges = {question.name: (0.0, question.points) for question in assignment.questions}
+    ranges = {name: (0.0, points) for name, points in assignment.out_of.items()}
     ranges["adjustment"] = (-assignment.points, assignment.points)
-    try:
-        return number(text, *ranges[column]) if text and column in ranges else text
-    except ValueError as error:
-        raise ValueError(f"{where}: {column} {error}") from None
+    is_number = text and column in ranges
+    return number(text, *ranges[column], f"{where}: {column}") if is_number else text
 
 
-def _rows(path: Path, assignment: Assignment, keep_unknown: bool) -> list[Row]:
+def read(path: Path, assignment: Assignment, roster: Directory, lenient: bool) -> dict[str, Row]:
+    """Each student's row. If lenient, columns that mean nothing here become notes."""
     rows = read_rows(path)
     known = {name.lower(): name for name in ["id", "name", "version", *columns(assignment)]}
     headings = list(rows[0]) if rows else []
@@ -160,19 +145,16 @@ def _rows(path: Path, assignment: Assignment, keep_unknown: bool) -> list[Row]:
     if rows and "id" not in headings:
         raise ValueError(f"{path} needs a column headed 'id'. It has: {', '.join(headings)}.")
     unknown = [h for h in headings if h not in known and any(row[h] for row in rows)]
-    if unknown and not keep_unknown:
-        written = [question.name for question in assignment.questions if question.written]
+    if unknown and not lenient:
         raise ValueError(
             f"{path} has a column {unknown[0]!r}, which would count for nothing. Marks go under a "
-            f"question's name, such as {(written or ['q1'])[0]}. Marks to add or take off (as -2) "
-            "go under 'adjustment', words for the student under 'comment', and your own under "
-            "'notes'."
+            "question's name or under 'adjustment' (as -2), and words under 'comment' or 'notes'."
         )
     renamed = [{known[h]: text for h, text in row.items() if h in known} for row in rows]
     for row, new in zip(rows, renamed, strict=True):
         if extra := [f"{heading}: {row[heading]}" for heading in unknown if row[heading]]:
             new["notes"] = "; ".join(filter(None, [new.get("notes"), *extra]))
-    return renamed
+    return _by_student(renamed, roster, path)
 
 
 def _by_student(rows: list[Row], directory: Directory, path: Path) -> dict[str, Row]:

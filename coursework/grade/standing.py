@@ -2,9 +2,9 @@
 
 import json
 from datetime import datetime
-from functools import cached_property
+from functools import cache, cached_property
+from typing import Any
 
-from coursework.assignment import Assignment
 from coursework.grade.notebook import Writing
 from coursework.grade.record import Marked, Record, Seen
 from coursework.grade.scoring.results import Score
@@ -16,10 +16,9 @@ PERSONAL = ("adjustment", "notes")  # the columns that are about the student, an
 
 
 class Standing:
-    def __init__(
-        self, student: Student, assignment: Assignment, state: State, record: Record
-    ) -> None:
-        self.student, self.assignment, self.state, self.record = student, assignment, state, record
+    def __init__(self, student: Student, state: State, record: Record) -> None:
+        self.student, self.state, self.record = student, state, record
+        self.assignment = state.assignment
         self.handed_in = state.by_owner[student.id]
         gone = {file.work or file.code for file in self.handed_in if file.code in state.withdrawn}
         self.files = [file for file in self.handed_in if (file.work or file.code) not in gone]
@@ -30,11 +29,15 @@ class Standing:
         self.file = self.contenders[0] if len(self.contenders) == 1 else None
         self.work = self.file.work if self.file else ""
         self.score = self.score_of(self.work)
-        self._writings = {"": Writing({}, "")}
+        self._writing = cache(self._read_writing)
 
     def score_of(self, work: str) -> Score | None:
         scored = self.state.scores.get((self.student.id, work))
         return scored.score if scored else None
+
+    def describe(self, file: Seen) -> str:
+        score = self.score_of(file.work)
+        return f"{file} from {file.source}" + (f" ({score.total:g} marks)" if score else "")
 
     def _contenders(self) -> list[Seen]:
         """One file for each piece of work that nothing is known to supersede."""
@@ -64,10 +67,8 @@ class Standing:
     def writing(self) -> Writing:
         return self._writing(self.work)
 
-    def _writing(self, work: str) -> Writing:
-        if work not in self._writings:
-            self._writings[work] = self.record.notebook(work).writing(self.assignment)
-        return self._writings[work]
+    def _read_writing(self, work: str) -> Writing:
+        return self.record.notebook(work).writing(self.assignment) if work else Writing({}, "")
 
     def _subject(self, column: str, work: str) -> object:
         """What an entry in this column is about. When that changes, the entry no longer applies."""
@@ -79,7 +80,15 @@ class Standing:
         code = self.record.notebook(work).code
         return (writing.answers, code) if column == "comment" else code
 
+    def entry(self, column: str, value: str, **more: Any) -> Marked:
+        """The event that gives this row's work a mark or a comment."""
+        out_of = self.assignment.out_of.get(column.removesuffix(" ticks"))
+        about = {"student": self.student.id, "work": self.work, "out_of": out_of}
+        return Marked.model_validate({"column": column, "value": value} | about | more)
+
     def applies(self, mark: Marked, work: str) -> bool:
+        if mark.out_of not in (None, self.assignment.out_of.get(mark.column.split()[0])):
+            return False
         if mark.column in PERSONAL or mark.work == work:
             return True
         return self._subject(mark.column, mark.work) == self._subject(mark.column, work)
@@ -92,24 +101,36 @@ class Standing:
 
     @cached_property
     def outdated(self) -> dict[str, str]:
-        """Marks that were given to other work, on questions that have not been marked since."""
-        last = {mark.column: mark.value for mark in self.state.marks[self.student.id]}
-        names = [question.name for question in self.assignment.questions if self.work]
-        return {name: last[name] for name in names if last.get(name) and name not in self.marks}
+        """Marks that were given to other work, or out of other points, and not given again."""
+        last = {mark.column: mark for mark in self.state.marks[self.student.id]}
+        unmarked = [name for name in self.assignment.out_of if self.work and name not in self.marks]
+        return {
+            name: f"{mark.value} out of {mark.out_of or 0:g}"
+            for name in unmarked
+            if (mark := last.get(name)) and mark.value
+        }
 
     @cached_property
     def points(self) -> dict[str, float | None]:
         points: dict[str, float | None] = {}
         for question in self.assignment.questions:
             name = question.name
+            checks = self.score.checks.get(name, []) if self.score else []
             if self.marks.get(name):
                 points[name] = min(float(self.marks[name]), question.points)
-            elif self.score and name in self.score.checks:
-                points[name] = self.score.points(name)
+            elif checks and sum(check.points for check in checks) == question.points:
+                points[name] = sum(check.points for check in checks if check.passed)
             else:
                 blank = self.score and question.written and not self._subject(name, self.work)
                 points[name] = 0 if blank and name not in self.outdated else None
         return points
+
+    @property
+    def followed(self) -> dict[str, float]:
+        """The marks that count and were earned by follow-through, by question."""
+        checks = self.score.checks if self.score else {}
+        earned = {name: sum(c.points for c in checks[name] if c.followed) for name in checks}
+        return {name: n for name, n in earned.items() if n and not self.marks.get(name)}
 
     def ticks(self, question: str) -> list[int]:
         """The halves given for each part of the rubric, unless the mark has been changed since."""

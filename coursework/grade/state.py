@@ -2,23 +2,15 @@
 
 from collections import defaultdict
 
-from coursework.grade.record import (
-    Chosen,
-    Configured,
-    Credited,
-    Entry,
-    Event,
-    Marked,
-    Scored,
-    Seen,
-    Undone,
-    Withdrawn,
-)
+from coursework.folder import Edition
+from coursework.grade import record
+from coursework.grade.record import Credited, Entry, Marked, Scored, Seen
 
 
 class State:
-    def __init__(self, entries: list[Entry]) -> None:
-        self.version = entries[-1].id if entries else 0
+    def __init__(self, entries: list[Entry], first: Edition) -> None:
+        self.edition, self.first = first, first.assignment
+        self.version = len(entries)
         self.files: dict[str, Seen] = {}  # by code, in the order of their arrival
         self.sightings: dict[str, list[Seen]] = defaultdict(list)
         self.credits: dict[str, Credited] = {}  # by file
@@ -30,13 +22,15 @@ class State:
         self.settings: dict[str, str] = {}
 
         self.undone: set[int] = set()
-        for _, run, event in reversed(entries):  # backwards, because an undo can be undone
-            if isinstance(event, Undone) and run not in self.undone:
+        for run, event in reversed(entries):  # backwards, because an undo can be undone
+            if isinstance(event, record.Undone) and run not in self.undone:
                 self.undone.add(event.run)
-        for _, run, event in entries:
+        for run, event in entries:
             if run not in self.undone:
                 self._apply(event)
 
+        updates = [e.after.assignment for _, e in entries if isinstance(e, record.Updated)]
+        self.assignment = self.edition.assignment.succeeding(*updates)  # undone, yet handed out
         self.by_owner: dict[str | None, list[Seen]] = defaultdict(list)
         for code, file in self.files.items():
             self.by_owner[self.owner(code)].append(file)
@@ -60,7 +54,7 @@ class State:
     def held(self) -> list[Seen]:
         return [file for file in self.by_owner[None] if file.code not in self.withdrawn]
 
-    def _apply(self, event: Event) -> None:
+    def _apply(self, event: record.Event) -> None:
         match event:
             case Seen():
                 self.files.setdefault(event.code, event)
@@ -68,11 +62,11 @@ class State:
             case Credited() if event.by_instructor or event.file not in self.credits:
                 self.credits.pop(event.file, None)  # so that they stay in order
                 self.credits[event.file] = event
-            case Chosen():
+            case record.Chosen():
                 self.choices.pop(event.file, None)
                 self.choices[event.file] = len(self.files)
                 self.withdrawn.discard(event.file)
-            case Withdrawn():
+            case record.Withdrawn():
                 self.choices.pop(event.file, None)
                 self.withdrawn.add(event.file)
             case Scored():
@@ -80,6 +74,9 @@ class State:
                 if event.score:  # a run that fails leaves the earlier score standing
                     self.scores[event.student, event.work] = event
             case Marked():
-                self.marks[event.student].append(event)
-            case Configured():
+                out_of = event.out_of or self.first.out_of.get(event.column.removesuffix(" ticks"))
+                self.marks[event.student].append(event.model_copy(update={"out_of": out_of}))
+            case record.Updated():
+                self.edition = event.after
+            case record.Configured():
                 self.settings[event.name] = event.value

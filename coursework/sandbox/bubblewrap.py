@@ -1,20 +1,14 @@
 """The sandbox for Linux. It shows this computer's own Python, so there is nothing to build."""
 
+import itertools
 import os
 import site
 import sys
 from pathlib import Path
 from typing import Self
 
-from coursework.sandbox.interface import (
-    ENVIRONMENT,
-    INSIDE,
-    LIB,
-    SCRATCH_SPACE,
-    Limits,
-    Sandbox,
-    require,
-)
+from coursework.sandbox.inside.watch import SCRATCH_SPACE
+from coursework.sandbox.interface import ENVIRONMENT, INSIDE, LIB, Limits, Sandbox, require
 
 SYSTEM = ["/etc/alternatives", "/etc/ld.so.cache", "/usr/share/fonts", "/usr/share/zoneinfo"]
 
@@ -29,8 +23,10 @@ class Bubblewrap(Sandbox):
     def environment(self) -> dict[str, str]:
         return {"PATH": os.environ["PATH"]}
 
-    def readable(self) -> list[Path]:
-        return [*_programs(), LIB, INSIDE]
+    def require_hidden(self, *paths: Path) -> None:
+        for path, shown in itertools.product(paths, [*_programs(), LIB, INSIDE]):
+            if path.resolve().is_relative_to(shown.resolve()):
+                raise ValueError(f"Students' code can read {shown}. Move {path} out of it.")
 
     def command(self, limits: Limits, label: str) -> list[str]:
         import matplotlib

@@ -4,20 +4,19 @@ Their containers run Linux, so nothing of this computer's Python can be used in 
 built with the same versions and a copy of ``lib``, and no folder is mounted.
 """
 
+import contextlib
 import os
-import subprocess
 import sys
 import tempfile
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
-from coursework.sandbox.inside.watch import MAX_PROCESSES
+from coursework.sandbox.inside.watch import MAX_PROCESSES, PATIENCE, SCRATCH_SPACE
 from coursework.sandbox.interface import (
     ENVIRONMENT,
     INSIDE,
     LIB,
-    SCRATCH_SPACE,
     Limits,
     Sandbox,
     Unavailable,
@@ -27,14 +26,8 @@ from coursework.sandbox.interface import (
 from coursework.storage import digest, source_files, write
 
 BASE_IMAGE = "docker.io/library/python:{}.{}-slim".format(*sys.version_info)
-RECIPE = """\
-FROM {base}
-RUN python3 -m pip install --no-cache-dir --only-binary :all: {packages}
-RUN MPLCONFIGDIR=/course/matplotlib python3 -c "import matplotlib.pyplot"
-COPY course /course
-RUN python3 -m compileall -q /course && chmod -R a+rX /course
-ENV PYTHONPATH=/course HOME=/tmp MPLCONFIGDIR=/tmp/matplotlib {environment}
-"""
+PROXIES = ["http_proxy", "https_proxy", "ftp_proxy", "all_proxy", "no_proxy"]
+RECIPE = Path(__file__).with_name("templates") / "Dockerfile"
 
 
 @dataclass(frozen=True)
@@ -49,7 +42,12 @@ class Container(Sandbox):
         try:
             require([self.name, "image", "inspect", ready.image], "has no image")
         except Unavailable:
-            ready._build(files)
+            print("Building the sandbox's image, which needs the internet and a few minutes.")
+            with tempfile.TemporaryDirectory() as folder:
+                for name, content in files.items():
+                    write(Path(folder, name), content)
+                build = [self.name, "build", "--tag", ready.image, folder]
+                require(build, "could not build its image", seconds=3600)
         require(ready.command(Limits(), f"coursework-trial-{os.getpid()}"), "did not start")
         return ready
 
@@ -63,30 +61,22 @@ class Container(Sandbox):
         command += ["--shm-size", str(SCRATCH_SPACE)]
         # watch.py keeps the limits. These two are the kernel's backstop.
         command += ["--memory", f"{2 * limits.megabytes}m", "--pids-limit", str(8 * MAX_PROCESSES)]
-        if self.name == "podman":  # which would add writable folders, and this computer's proxy
-            command += ["--read-only-tmpfs=false", "--http-proxy=false"]
-        lifetime = 3 * limits.budget + 600  # so that it ends even if the grader is killed
+        # Both programs would pass on the instructor's proxy, password and all, unless it is set.
+        command += [f"--env={name}=" for proxy in PROXIES for name in (proxy, proxy.upper())]
+        if self.name == "podman":  # which would add writable folders
+            command += ["--read-only-tmpfs=false"]
+        lifetime = 3 * PATIENCE * limits.budget  # so that it ends even if the grader is killed
         watch = ["python3", "-m", "inside.watch", str(limits.megabytes), str(lifetime)]
         return [*command, self.image, *watch]
 
     def remove(self, label: str) -> None:
-        subprocess.run([self.name, "kill", label], capture_output=True)
-
-    def _build(self, files: dict[str, bytes]) -> None:
-        print(
-            f"Building the sandbox's image with {self.name}. The first time, this needs the "
-            "internet and takes a few minutes.",
-            file=sys.stderr,
-        )
-        with tempfile.TemporaryDirectory() as folder:
-            for name, content in files.items():
-                write(Path(folder, name), content)
-            require([self.name, "build", "--tag", self.image, folder], "could not build its image")
+        with contextlib.suppress(Unavailable):  # it has ended already, or will by itself
+            require([self.name, "kill", label], "did not stop it")
 
 
 def image_files() -> dict[str, bytes]:
     """All that goes into the image. A change to any of it makes a new one."""
-    recipe = RECIPE.format(
+    recipe = RECIPE.read_text("utf-8").format(
         base=os.environ.get("COURSEWORK_BASE_IMAGE", BASE_IMAGE),
         packages=" ".join(requirements()),
         environment=" ".join(f"{name}={value}" for name, value in ENVIRONMENT.items()),

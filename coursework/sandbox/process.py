@@ -15,7 +15,7 @@ import psutil
 from coursework.sandbox.inside import values, watch
 from coursework.sandbox.interface import Limits, Sandbox
 
-START_SECONDS = 120
+START_SECONDS = 30
 
 
 class Stopped(Exception):
@@ -27,7 +27,7 @@ class Process:
         self.sandbox, self.limits = sandbox, limits
         self.label = f"coursework-{secrets.token_hex(8)}"
         self.deadline = math.inf
-        self.overstepped = ""
+        self.overstepped = 0  # or one of watch.CAUSES
         self.folder = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
         self.child = psutil.Popen(
             sandbox.command(limits, self.label),
@@ -48,8 +48,9 @@ class Process:
             raise RuntimeError(f"Python {stopped} before the first cell") from None
 
     def ask(self, request: dict[str, Any], seconds: float) -> dict[str, Any]:
-        self.deadline = time.monotonic() + seconds
-        line, reply = None, None
+        self.deadline = time.monotonic() + watch.PATIENCE * seconds
+        request = request | {"seconds": seconds}
+        line, reply, status = None, None, 0
         # Any reply may be forged, so one that makes no sense counts as a crash.
         with contextlib.suppress(Exception):
             self.child.stdin.write(json.dumps(request, default=values.encode).encode() + b"\n")
@@ -57,18 +58,15 @@ class Process:
             line = self.child.stdout.readline(values.MAX_REPLY)
             reply = json.loads(line, object_hook=values.decode)
         self.deadline = math.inf
-        if isinstance(reply, dict) and "out_of_memory" not in reply:
+        if isinstance(reply, dict):
             return reply
-        cause = watch.NO_MEMORY if isinstance(reply, dict) else "crashed Python"
-        if not line:  # a container's exit status tells which limit it reached
+        if not line:  # its exit status tells which limit it reached
             with contextlib.suppress(psutil.TimeoutExpired):
-                cause = watch.CAUSES.get(self.child.wait(self.limits.seconds), cause)
+                status = abs(self.child.wait(START_SECONDS) or 0) % 128  # signal n is -n or 128 + n
         self.close()
-        raise Stopped(self.overstepped or cause)
+        raise Stopped(watch.CAUSES.get(self.overstepped or status, "crashed Python"))
 
     def close(self) -> None:
-        if self.closed.is_set():
-            return
         self.closed.set()
         self._kill()
         self.child.wait()
@@ -85,9 +83,7 @@ class Process:
 
     def _watch(self) -> None:
         while not self.overstepped and not self.closed.wait(watch.INTERVAL):
-            if time.monotonic() > self.deadline:
-                self.overstepped = f"ran for more than {self.limits.seconds:g} seconds"
-            elif status := watch.overstepped(self.child, self.limits.megabytes):
-                self.overstepped = watch.CAUSES[status]
+            late = watch.TIME if time.monotonic() > self.deadline else 0
+            self.overstepped = late or watch.overstepped(self.child, self.limits.megabytes)
         if self.overstepped:
             self._kill()

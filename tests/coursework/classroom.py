@@ -4,14 +4,18 @@ import csv
 import functools
 import json
 from pathlib import Path
+from unittest.mock import patch
 
+from coursework import key
 from coursework.assign import library, master
 from coursework.assignment import is_answer
+from coursework.grade.scoring import follow_through
 from coursework.grade.scoring.score import score
 from coursework.sandbox import Limits, Unsandboxed
 
 TINY = Path(__file__).with_name("tiny.md")
 PATIENT = Limits(seconds=600)  # so that a busy machine costs no marks
+KEYS = {}
 CANVAS = """\
 Student,ID,SIS User ID,SIS Login ID,Section,Quiz 1 (55),Current Score
 ,,,,,Manual Posting,
@@ -30,7 +34,17 @@ def load(name):
 def marked(name, code):
     """The score of this code on one student's data. It is our own, so it needs no sandbox."""
     assignment = load(name)
-    return score(assignment, code, assignment.draw_data("secret", "ann"), Unsandboxed(), PATIENT)
+    data = assignment.draw_data("secret", "ann")
+    with patch.object(key, "solve", solve_once), patch.object(follow_through, "solve", solve_once):
+        return score(assignment, code, data, Unsandboxed(), PATIENT)
+
+
+def solve_once(assignment, slips=(), solve=key.solve):
+    """``marked`` always uses the same data, so its answer keys can be shared."""
+    which = (assignment.name, *assignment.solution, *slips)
+    if which not in KEYS:
+        KEYS[which] = solve(assignment, slips)
+    return KEYS[which]
 
 
 def lost(name, code):

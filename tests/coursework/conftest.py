@@ -1,6 +1,8 @@
 import functools
 import os
 import re
+import tempfile
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -42,9 +44,8 @@ def tiny():
 def release_tiny(tmp_path, monkeypatch):
     """Release the small assignment to a roster given as text, without the slow trial runs."""
     monkeypatch.setattr(release, "secrets", SimpleNamespace(token_hex=lambda _: "the same secret"))
-    monkeypatch.setattr(trial, "try_out", lambda assignment: None)
-    monkeypatch.setattr(trial, "public_solution_earns", lambda assignment: {})
-    monkeypatch.setattr(master, "load", lambda path: compiled(path, path.read_bytes()).model_copy())
+    monkeypatch.setattr(trial, "faults", lambda *_: [])
+    monkeypatch.setattr(master, "read", lambda path: compiled(path.name, path.read_bytes()))
 
     def run(roster, source=TINY, out=tmp_path / "out", **options):
         (tmp_path / "roster.csv").write_text(roster, encoding="utf-8")
@@ -55,8 +56,11 @@ def release_tiny(tmp_path, monkeypatch):
 
 
 @functools.cache
-def compiled(path, content, load=master.load):
-    return load(path)
+def compiled(name, content, read=master.read):
+    """By its text, so that tests which write the same master share one run of otter."""
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, name).write_bytes(content)
+        return read(Path(folder, name))
 
 
 @pytest.fixture

@@ -7,13 +7,18 @@ import pytest
 from classroom import gradebook, read_csv, save, solved
 
 from coursework.grade import commands
-from coursework.grade.desk import Machine, open_desk
+from coursework.grade.desk import Desk
 
 pytestmark = pytest.mark.usefixtures("quick_scores")
 PEOPLE = {"4001": "ashzoe", "4002": "leebo", "101": "roeann"}
 ROSTER = 'Student,ID,Section\n"Ash, Zoë",4001,A\n"Lee, Bo",4002,A\n"Roe, Ann",101,A\n'
 SLIPS = [("x.mean()", "x.max()"), ("2 * values", "values"), ("np.diff", "np.ravel")]
-HERE = Machine("none")
+
+
+def grade(out, folder, again=False, choose=False):
+    return commands.run(
+        "grade", out, "none", submissions=folder, again=again, late=False, choose=choose
+    )
 
 
 def hand_in(rng, tiny, root):
@@ -40,7 +45,7 @@ def hand_in(rng, tiny, root):
 def look(out):
     """Who holds each scored piece of work, and its marks, checked against who sent it."""
     scored = {}
-    with open_desk(out, "look") as desk:
+    with Desk(out, "look") as desk:
         for student, row in desk.standings().items():
             for file in filter(lambda file: row.score_of(file.work), row.handed_in):
                 answer = desk.record.notebook(file.work).writing(desk.assignment).answers["q4"]
@@ -54,12 +59,12 @@ def look(out):
 
 
 def mark_someone(rng, out):
-    with open_desk(out, "look") as desk:
+    with Desk(out, "look") as desk:
         rows = [row for row in desk.standings().values() if row.work]
         for row in rng.sample(rows, len(rows))[:1]:
             typed = f"id,q4,comment\n{row.student.id},2,{row.writing.answers['q4']}\n"
             (out / "marks.csv").write_text(typed)
-    commands.grade(out, None, HERE)
+    grade(out, None)
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -69,7 +74,7 @@ def test_the_gradebook_does_not_depend_on_the_order_of_grading(release_tiny, tin
     for name in "one", "other":
         out = release_tiny(ROSTER, out=tmp_path / name)
         for folder in rng.sample([*folders, rng.choice(folders)], len(folders) + 1):
-            commands.grade(out, folder, HERE)
+            grade(out, folder)
         books.append((gradebook(out), look(out)))
     assert books[0] == books[1] and books[0][1]
 
@@ -78,7 +83,7 @@ def test_the_gradebook_does_not_depend_on_the_order_of_grading(release_tiny, tin
 def test_no_scored_work_is_lost_or_changes_owner(release_tiny, tiny, tmp_path, seed):
     rng, out = random.Random(seed), release_tiny(ROSTER)
     folders = hand_in(rng, tiny, tmp_path)
-    commands.grade(out, folders[0], HERE)
+    grade(out, folders[0])
 
     def tidy():
         for path in sorted(rng.choice(folders).iterdir()):
@@ -86,15 +91,12 @@ def test_no_scored_work_is_lost_or_changes_owner(release_tiny, tiny, tmp_path, s
                 shutil.rmtree(path) if path.is_dir() else path.unlink()
 
     steps = [
-        lambda: commands.grade(out, rng.choice(folders), HERE, choose=rng.random() < 0.3),
-        lambda: commands.grade(out, rng.choice(folders), HERE, again=True),
-        lambda: scored and commands.choose(out, rng.choice(sorted(scored)), HERE),
-        lambda: scored and commands.withdraw(out, rng.choice(sorted(scored)), HERE),
+        lambda: grade(out, rng.choice(folders), choose=rng.random() < 0.3),
+        lambda: grade(out, rng.choice(folders), again=True),
+        lambda: scored and commands.run("choose", out, "none", code=rng.choice(sorted(scored))),
+        lambda: scored and commands.run("withdraw", out, "none", code=rng.choice(sorted(scored))),
         lambda: mark_someone(rng, out),
-        lambda: (
-            release_tiny(f"id,name\njoiner{rng.randrange(3)},Ann Roe\n")
-            and commands.grade(out, None, HERE)
-        ),
+        lambda: release_tiny(f"id,name\njoiner{rng.randrange(3)},Ann Roe\n") and grade(out, None),
         tidy,
     ]
     for _ in range(15):
@@ -108,7 +110,7 @@ def test_no_scored_work_is_lost_or_changes_owner(release_tiny, tiny, tmp_path, s
         if commands.history(out, None) != runs:
             assert changed <= {row["id"] for row in read_csv(out / "changes.csv")}
             if rng.random() < 0.3:
-                commands.undo(out, None, HERE)
+                commands.run("undo", out, "none", number=None)
                 assert before.items() <= gradebook(out).items() and look(out) == scored
         else:
             assert not changed

@@ -1,8 +1,11 @@
 """The shipped assignments, graded as real notebooks."""
 
+import functools
+import itertools
 import re
 import runpy
 import zipfile
+from unittest.mock import patch
 
 import nbclient
 import nbformat
@@ -42,6 +45,13 @@ def test_outline(name):
         assert [test.points for test in question.tests if not test.hidden] == [0]
         assert question.points == sum(test.points for test in question.tests if test.hidden) > 0
     assert written.written and "**Rubric**" in written.rubric and "**Sample" in written.rubric
+
+
+@each_assignment
+def test_a_mistake_that_recurs_is_one_slip(name):
+    slips = [slip for question in load(name).questions for slip in question.slips]
+    for one, other in itertools.combinations(slips, 2):
+        assert one.identity == other.identity or one.message != other.message
 
 
 @each_assignment
@@ -291,7 +301,13 @@ def test_the_download_gives_nothing_away(name, downloads):
 
 
 @pytest.fixture(scope="module")
-def downloads(tmp_path_factory):
+def made_once():
+    with patch.object(practice, "practice_copy", functools.cache(practice.practice_copy)):
+        yield
+
+
+@pytest.fixture(scope="module")
+def downloads(tmp_path_factory, made_once):
     folder = tmp_path_factory.mktemp("downloads")
     practice.write_downloads(folder)
     return folder
@@ -311,14 +327,14 @@ def test_the_published_book_links_to_the_downloads_and_holds_no_solution(site):
         assert not list(site.rglob(f"{name}.md"))
 
 
-def test_practice_never_overwrites_work(tmp_path):
+def test_practice_never_overwrites_work(tmp_path, made_once):
     main(["practice", "--out", str(tmp_path)])
     (tmp_path / "hw2" / "hw2.ipynb").write_text("my work")
     main(["practice", "--out", str(tmp_path)])
     assert (tmp_path / "hw2" / "hw2.ipynb").read_text() == "my work"
 
 
-def test_self_checks_work_in_a_real_kernel_after_renaming(tmp_path):
+def test_self_checks_work_in_a_real_kernel_after_renaming(tmp_path, made_once):
     write_files(tmp_path, practice.practice_copy("hw1"))
     (tmp_path / "hw1.ipynb").rename(tmp_path / "007.ipynb")
     notebook = solved(load("hw1"), ("np.abs(x - x0) / radius", "(x - x0) / radius"))

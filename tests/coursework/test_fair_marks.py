@@ -1,5 +1,7 @@
 """One slip costs once, right work is not lost, and feedback says what went wrong."""
 
+import re
+
 import pytest
 from classroom import code_of, load, lost, marked, solved
 
@@ -50,11 +52,34 @@ def test_the_same_slip_in_three_questions_costs_once():
     assert lost("hw3", code) == {"q2": 1}
 
 
-def test_later_work_that_is_right_given_the_earlier_answer_earns_its_marks():
-    # The wrong radius is worked out again, so mending the first one changes nothing.
-    wrong = "2 * radius_of(temp, 30, 0.25)"
-    edits = [("= radius_of(temp, 30, 0.25)", f"= {wrong}"), ("30, radius_hot)", f"30, {wrong})")]
-    assert lost("hw1", edited("hw1", *edits)) == {"q2": 1}
+def test_leaving_out_the_clusters_everywhere_costs_once():
+    code = [re.sub(r', "?cluster"?[=:] ?\w+\["school"\]', "", cell) for cell in edited("hw5")]
+    assert lost("hw5", code) == {"q2": 1}
+
+
+def test_a_slip_is_known_again_after_an_unknown_mistake():
+    code = edited("hw3", ("0.5, [18])[:, 0]", "0.5, [18])[::-1, 0]"))
+    assert lost("hw3", [cell.replace("ddof=1", "ddof=0") for cell in code]) == {"q1": 1, "q2": 1}
+
+
+@pytest.mark.parametrize(
+    ("name", "code"),
+    [
+        (
+            "hw1",
+            "def loess_at(x, y, x0, span, degree): return x0\nloess_forecast = 30.0\n"
+            "narrow_curve = wide_curve = grid\nloess_shift = line_shift = 0",
+        ),
+        (
+            "hw3",
+            "peak_estimates = np.full(100, true_peak)\npeak_bias = peak_variance = 0 * noise_sd",
+        ),
+        ("hw4", "training_by_span = cv_by_span = gcv_by_span = np.zeros(len(spans))"),
+        ("hw4", "def mse_of(y, predicted): return 1.0\nmodel_mse = [1.0] * 4"),
+    ],
+)
+def test_made_up_answers_that_agree_with_each_other_earn_nothing(name, code):
+    assert marked(name, [*code_of(load(name).notebook), code]).total == 0
 
 
 def test_mending_keeps_the_type_that_the_students_code_expects():
@@ -78,8 +103,13 @@ def test_a_constant_function_does_not_make_later_answers_right():
 @pytest.mark.parametrize(
     "edits",
     [
-        [("line_forecast = lib", "import seaborn as sns\nsns.set_theme()\nline_forecast = lib")],
-        [("    q = int(", "    import seaborn.objects\n    q = int(")],
+        [
+            (
+                "line_forecast = lib",
+                "import absent_plots as sns\nsns.set_theme()\nline_forecast = lib",
+            )
+        ],
+        [("    q = int(", "    import absent_plots.objects\n    q = int(")],
         [("import lib", "from google.colab import drive\ndrive.mount('/content')\nimport lib")],
         [("import numpy as np", "import nunpy as np")],
         [("def radius_of(x,", "from __future__ import annotations\ndef radius_of(x: Array,")],
@@ -124,17 +154,22 @@ def test_a_name_can_be_reused_even_if_the_self_checks_were_deleted():
 
 
 def test_the_environment_is_named_when_it_is_the_cause():
-    edit = ("hires[np.abs(temp - 30) < 2].mean()", "__import__('polars').mean(hires)")
+    edit = ("hires[np.abs(temp - 30) < 2].mean()", "__import__('absent_package').mean(hires)")
     result = marked("hw1", [*edited("hw1", edit), "open('my-notes.txt')"])
     assert result.total == 15
-    assert result.environment[0] == "polars is not installed"
+    assert result.environment[0] == "absent_package is not installed"
     assert "my-notes.txt" in result.environment[1]
 
 
 def test_a_package_is_blamed_only_if_it_was_used():
-    edit = ("    q = int(", "    import seaborn, polars\n    polars.f()\n    q = int(")
+    edit = (
+        "    q = int(",
+        "    import absent_plots, absent_package\n    absent_package.f()\n    q = int(",
+    )
     code = [cell.replace("= radius_of(temp", "= (temp") for cell in edited("hw1", edit)[:6]]
-    assert marked("hw1", code).environment == ["polars is not installed"]  # called by a test alone
+    assert marked("hw1", code).environment == [
+        "absent_package is not installed"
+    ]  # called by a test alone
 
 
 def test_feedback_has_the_students_value_and_the_likely_slip():

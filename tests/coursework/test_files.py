@@ -84,3 +84,14 @@ def test_receipts_and_handed_out_files_are_not_problems(tmp_path, tiny):
 def test_an_answer_typed_as_a_comment_is_kept_for_the_marker(tiny):
     cells = [*solved(tiny, answer="")["cells"], code_cell("# Q4: it is 50."), code_cell("x.max()")]
     assert Notebook(cells=cells).writing(tiny).elsewhere == "# Q4: it is 50."
+
+
+@pytest.mark.parametrize("in_the_prompt", [False, True])
+def test_an_answer_keeps_lines_that_the_handout_also_has(tiny, in_the_prompt):
+    assignment, table = tiny.model_copy(deep=True), "| {} | b |\n|---|---|\n| 1 | {} |"
+    prompt, answer = assignment.notebook["cells"][-4:-2]
+    prompt["source"] += "\n\n" + table.format("Asked", "2")
+    mine = f"What did you find?\n\n{table.format('Mine', '3')}"
+    cells = [prompt | {"source": f"{prompt['source']}\n\n{mine}"}]
+    cells = cells if in_the_prompt else [prompt, answer | {"source": mine}]
+    assert Notebook(cells=cells).writing(assignment) == ({"q4": mine}, "")

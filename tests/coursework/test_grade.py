@@ -1,6 +1,7 @@
 """``grade`` from end to end, running the notebooks."""
 
 import json
+import re
 import shutil
 import signal
 import sqlite3
@@ -52,6 +53,7 @@ def test_every_student_gets_a_row_and_every_file_an_account(release_tiny, tiny, 
         "total",
         "adjustment",
         "late",
+        "follow-through",
     ]
     assert {id: (row["status"], row["total"]) for id, row in rows.items()} == {
         "007": ("needs marking", "7"),
@@ -81,10 +83,26 @@ def test_every_student_gets_a_row_and_every_file_an_account(release_tiny, tiny, 
     assert feedback(out, "blank").lower().count("not answered") == 4
 
 
+def test_the_summary_counts_students_by_slip_and_names_nobody(
+    release_tiny, tiny, tmp_path, command
+):
+    out = release_tiny("id,name\n" + "".join(f"pupil{n},Ann Roe\n" for n in range(5)))
+    for n, wrong in enumerate(["-x.mean()", "-x.mean()", "100 * x.mean()", "x.mean()"]):
+        save(tmp_path / "in" / f"pupil{n}.ipynb", solved(tiny, ("x.mean()", wrong)))
+    command("grade", out, tmp_path / "in")
+    text = " ".join(re.sub("<[^>]*>", " ", (out / "summary.html").read_text()).split())
+    assert "4 of 5 students" in text and "Ann" not in text and "pupil" not in text
+    assert "2 q1 mean: It has the wrong sign. 1 q1 mean: It is out by a factor of 100" in text
+    assert "The mean 0.2 / 1 25%" in text and "A function 2.0 / 2 100%" in text
+    assert "In words (4 still to mark)" in text
+
+
 def test_right_values_are_shown_only_on_request(release_tiny, tiny, tmp_path, command):
     out = release_tiny("id,name\na,Ann\n")
     right = sum(map(float, (out / "students/a/data.csv").read_text().split()[1:])) / 9
-    save(tmp_path / "in" / "a.ipynb", solved(tiny, ("x.mean()", "__import__('polars').f(x)")))
+    save(
+        tmp_path / "in" / "a.ipynb", solved(tiny, ("x.mean()", "__import__('absent_package').f(x)"))
+    )
     for options, shown in (
         ([], False),
         (["--show-answers"], True),
@@ -93,7 +111,7 @@ def test_right_values_are_shown_only_on_request(release_tiny, tiny, tmp_path, co
     ):
         command("grade", out, *options, tmp_path / "in")
         assert (f"{right:.6g}" in feedback(out, "a")) == shown
-    assert "polars is not installed" in problems(out)["a", "environment"]
+    assert "absent_package is not installed" in problems(out)["a", "environment"]
 
 
 def test_an_update_leaves_the_marks_of_earlier_handouts_alone(

@@ -2,6 +2,7 @@
 
 import http.client
 import os
+import re
 import threading
 
 import pytest
@@ -9,10 +10,10 @@ from classroom import TINY, feedback, read_csv, save, solved, totals
 from playwright.sync_api import expect, sync_playwright
 
 from course_book.chromium import launch_chromium
-from coursework.grade.desk import open_desk
-from coursework.grade.marking.pile import criteria
+from coursework.grade.desk import Desk
+from coursework.grade.marking.pile import pile
 from coursework.grade.marking.server import Server
-from coursework.grade.reports.pages import markdown
+from coursework.grade.reports.pages import criteria, markdown
 
 pytestmark = pytest.mark.usefixtures("quick_scores")
 ANSWER = r"**Bold**, $\bar{x} < 2$, $5 and $6. <img src=x onerror=alert(1)> ![a](x) [b](x)"
@@ -36,27 +37,51 @@ def out(release_tiny, tiny, tmp_path, command):
 
 @pytest.fixture
 def server(out):
-    with open_desk(out, "mark") as desk, Server(desk) as server:
+    with Desk(out, "mark") as desk, Server(desk) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield server
         server.shutdown()
 
 
-@pytest.fixture
-def page(server):
+@pytest.fixture(scope="module")
+def browser():
     with sync_playwright() as playwright:
         try:
             browser = launch_chromium(playwright)
         except FileNotFoundError as missing:
             (pytest.fail if os.environ.get("CI") else pytest.skip)(str(missing))
-        page, errors = browser.new_page(), []
-        page.on("pageerror", lambda error: errors.append(error))
         expect.set_options(timeout=60_000)
-        page.set_default_timeout(60_000)
-        page.goto(server.url)
-        yield page
+        yield browser
         browser.close()
+
+
+@pytest.fixture
+def page(browser, server):
+    with browser.new_context() as context:
+        errors = []
+        context.on("weberror", lambda error: errors.append(error.error))
+        context.set_default_timeout(60_000)
+        yield open_tab(context, server)
     assert not errors
+
+
+def open_tab(context, server):
+    page = context.new_page()
+    page.goto(server.url)
+    expect(page.locator("#who")).to_have_text("Answer 1")
+    return page
+
+
+def saved(page, *keys):
+    press(page, *keys)
+    expect(page.locator("#saved")).to_have_text("Saved")
+
+
+def recorded(out, column="q4"):
+    """In the page's order."""
+    with Desk(out, "look") as desk:
+        rows = desk.standings()
+        return [rows[answer["student"]].marks.get(column) for answer in pile(desk)["answers"]]
 
 
 def press(page, *keys):
@@ -78,6 +103,7 @@ def test_marking_by_keyboard_is_saved_as_it_goes(page, out, command):
     press(page, "Control+Enter", "h")
     first = "a" if "Ann Roe" in page.inner_text("#who") else "b"
     press(page, "n", "q", "m", "2", "5")
+    expect(page.locator("#saved")).to_have_text("Enter saves")
     expect(page.locator("#count")).to_have_text("1 of 2 marked")  # 25 is no mark, and nor is the 2
     press(page, "Backspace", "Enter")
     expect(page.locator("#saved")).to_have_text("Saved")
@@ -94,6 +120,78 @@ def test_marking_by_keyboard_is_saved_as_it_goes(page, out, command):
     assert {row["id"]: row["q4"] for row in read_csv(out / "marks.csv")}[first] == "1.5"
 
 
+def test_a_stale_tab_puts_back_nothing_and_is_told_of_a_clash(page, server, out):
+    other = open_tab(page.context, server)
+    saved(page, "f")
+    saved(other, "c", "a", "Escape")
+    assert recorded(out) == ["3", None]
+    expect(other.locator("#points")).to_have_value("3")
+
+    (out / "marks.csv").write_text("id,q4\na,1\nb,1\n")
+    saved(other, "c", "b", "Escape")
+    assert recorded(out) == ["1", "1"]
+    press(page, "0")
+    expect(page.locator("#trouble")).to_contain_text("made 1 elsewhere, and you gave 0")
+    expect(page.locator("#saved")).to_have_text("Not saved")
+    assert recorded(out) == ["1", "1"] and recorded(out, "q4 comment")[0] in ("ab", "ba")
+    saved(page, "0")  # now that they have seen it
+    assert recorded(out) == ["0", "1"]
+
+
+def test_a_stray_key_changes_no_mark_and_a_change_can_be_undone(page, out):
+    page.click("#tick-0")
+    saved(page, "Space", "j", "Space")
+    page.focus("#tick-1")
+    saved(page, "k", "Space")
+    assert recorded(out) == ["1", None]
+    press(page, "m", "3", "/", "4", "Enter")
+    expect(page.locator("#trouble")).to_contain_text("'3/4', and must be a number from 0 to 3")
+    expect(page.locator("#points")).to_have_value("1")
+    assert recorded(out) == ["1", None]
+    saved(page, "f", "j", "0")
+    assert recorded(out) == ["3", "0"]
+    saved(page, "z", "z")
+    expect(page.locator("#who")).to_have_text("Answer 1")
+    assert recorded(out) == ["1", ""]
+
+
+def test_finish_says_only_what_is_true(page, server, out):
+    saved(page, "f")
+    page.once("dialog", lambda dialog: dialog.dismiss())
+    page.click("#finish")
+    page.on("dialog", lambda dialog: dialog.accept())
+    (out / "problems.csv").unlink()
+    (out / "problems.csv").mkdir()  # so that it cannot be written
+    page.click("#finish")
+    expect(page.locator("#trouble")).to_contain_text("Not finished")
+    (out / "problems.csv").rmdir()
+    page.click("#finish")
+    expect(page.locator("h1")).to_have_text("Stopped. Students still to mark: 1")
+    assert sorted(totals(out).values()) == ["", "10", "7"]
+
+
+def test_finished_means_that_the_gradebook_and_the_summary_are_written(page, out):
+    press(page, "f", "j", "1")
+    page.click("#finish")
+    expect(page.locator("h1")).to_have_text("Finished")
+    assert sorted(totals(out).values()) == ["", "10", "8"]
+    page.goto((out / "summary.html").as_uri())
+    expect(page.locator("tbody").last).to_have_text(
+        re.compile(r"In words\s+2.0 / 3\s+50%\s+Quotes mean.\s+100%\s+Says why.\s+50%")
+    )
+
+
+def test_no_mark_is_counted_after_mark_has_stopped(page, server):
+    server.shutdown()
+    server.server_close()
+    press(page, "f")
+    expect(page.locator("#trouble")).to_contain_text("'mark' has stopped")
+    press(page, "j", "f")
+    expect(page.locator("#count")).to_have_text("0 of 2 marked")
+    expect(page.locator("#points")).to_have_value("")
+    expect(page.locator("#finish")).to_be_disabled()
+
+
 def test_the_page_is_closed_to_other_sites(server):
     def status(method, path, **headers):
         connection = http.client.HTTPConnection(*server.server_address)
@@ -102,9 +200,9 @@ def test_the_page_is_closed_to_other_sites(server):
 
     ours = f"/{server.token}"
     assert server.server_address[0] == "127.0.0.1"
-    assert (status("GET", f"{ours}/pile"), status("POST", f"{ours}/mark")) == (200, 400)
-    assert status("GET", "/pile") == status("GET", "/guess/pile") == 403
-    assert status("GET", f"{ours}/pile", Host="other.test") == 403
+    assert (status("POST", f"{ours}/pile"), status("POST", f"{ours}/mark")) == (200, 400)
+    assert status("POST", "/pile") == status("POST", "/guess/pile") == status("GET", "/") == 403
+    assert status("POST", f"{ours}/pile", Host="other.test") == 403
     assert status("POST", f"{ours}/mark", Origin="http://other.test") == 403
     assert status("GET", f"{ours}/../server.py") == 403
 

@@ -9,6 +9,7 @@ import nbformat
 import pytest
 from classroom import (
     CANVAS,
+    TINY,
     feedback,
     gradebook,
     problems,
@@ -65,7 +66,7 @@ def test_a_changed_answer_needs_marking_again_until_it_is_marked(out, tiny, tmp_
         command("grade", out, tmp_path / "in")
         row = gradebook(out)["007"]
         assert (row["status"], row["q3"], row["q4"]) == ("needs marking", "4", "")
-        assert ("007", "changed answer") in problems(out)
+        assert ("007", "mark again") in problems(out)
     assert "Well put" not in feedback(out, "007")
     type_in(out, "007", q4="3", q3="4")
     command("grade", out)
@@ -230,15 +231,12 @@ def test_a_correction_counts_while_the_sheet_stays_open(out, command):
     type_in(out, "007", q4="2")
     command("grade", out)
     opened = (out / "marks.csv").read_bytes()
-    for cells, total in [
-        ({"q4": "3", "adjustment": "-2"}, "8"),
-        ({"q4": "3"}, "10"),
-        ({"q4": "2"}, "9"),
-    ]:
+    for mark, total in ("3", "10"), ("1", "8"), ("2", "8"):
         (out / "marks.csv").write_bytes(opened)
-        type_in(out, "007", **cells)
-        command("grade", out)
+        type_in(out, "007", q4=mark)
+        said = command("grade", out)
         assert totals(out)["007"] == total
+    assert "open the file afresh" in said  # a cell as it was written may be another marker's copy
 
 
 def test_a_sheet_from_a_second_markers_copy_adds_marks_and_erases_none(
@@ -257,6 +255,10 @@ def test_a_sheet_from_a_second_markers_copy_adds_marks_and_erases_none(
     shutil.copyfile(theirs / "marks.csv", out / "marks.csv")
     assert "which were kept (q4 for c)" in command("grade", out)
     assert totals(out) == {"a": "10", "b": "9", "c": "9"}
+    type_in(theirs, "a", q4="1")
+    shutil.copyfile(theirs / "marks.csv", out / "marks.csv")
+    assert "two marks: a: q4 was '3', and a sheet says '1'" in command("grade", out)
+    assert [id for id, kind in problems(out) if kind == "two marks"] == ["a"]
 
     save(tmp_path / "new" / "b.ipynb", solved(tiny, answer="Only they have this."))
     command("grade", theirs, tmp_path / "new", "--choose")
@@ -290,3 +292,85 @@ def test_a_stranger_who_sends_a_students_file_gets_neither_marks_nor_feedback(
     with zipfile.ZipFile(next(out.glob("*-feedback.zip"))) as archive:
         [name] = archive.namelist()
     assert "_77_" not in name
+
+
+def test_two_markers_of_one_sheet_who_disagree_are_told(out, command):
+    blank = (out / "marks.csv").read_bytes()
+    for mark, told in ("3", False), ("3", False), ("1", True):
+        (out / "marks.csv").write_bytes(blank)
+        type_in(out, "007", q4=mark)
+        assert ("q4 was '3', and a sheet says '1'" in command("grade", out)) == told
+    assert "two marks" in command("grade", out)  # until one of them settles it
+    type_in(out, "007", q4="2")
+    assert "two marks" not in command("grade", out)
+
+
+def with_points(tmp_path, old, new):
+    (tmp_path / "tiny.md").write_text(TINY.read_text().replace(f"points: {old}", f"points: {new}"))
+    return tmp_path / "tiny.md"
+
+
+@pytest.mark.parametrize("points", [8, 2])
+def test_new_points_need_new_marks_and_the_update_can_be_undone(
+    release_tiny, tiny, tmp_path, command, points
+):
+    out = release_tiny(CANVAS)
+    save(tmp_path / "in" / "4001.ipynb", solved(tiny))
+    command("grade", out, tmp_path / "in")
+    old_copy = type_in(out, "4001", q4="3")  # typed, and not yet read
+    handout = (out / "students/4002/tiny.ipynb").read_text()
+    release_tiny(CANVAS, with_points(tmp_path, 3, points), update=True)
+    number, *_, name = command("history", out).splitlines()[-1].split()
+    assert name == "update" and (out / "students/4002/tiny.ipynb").read_text() != handout
+    for sheet in (out / "marks.csv").read_text(), old_copy:
+        (out / "marks.csv").write_text(sheet)
+        command("grade", out)
+        assert statuses(out)["4001"] == "needs marking" and not read_csv(out / "canvas.csv")[1:]
+        assert "3 out of 3" in problems(out)["4001", "mark again"]
+    type_in(out, "4001", q4=str(points))
+    command("grade", out)
+    assert [row["tiny"] for row in read_csv(out / "canvas.csv")] == [str(7 + points)] * 2
+
+    command("undo", out, number)
+    assert [row["tiny"] for row in read_csv(out / "canvas.csv")] == ["10", "10"]
+    assert (out / "students/4002/tiny.ipynb").read_text() == handout
+    release_tiny(CANVAS)  # which needs no --update, since it is the master again
+
+
+def test_a_score_out_of_other_points_is_never_exported(out, release_tiny, tmp_path, command):
+    type_in(out, "007", q4="3")
+    release_tiny("id,name\n007,Zoë Ash\n", with_points(tmp_path, 4, 6), update=True)
+    assert (statuses(out)["007"], gradebook(out)["007"]["q3"]) == ("needs marking", "")
+    command("undo", out)
+    assert (statuses(out)["007"], totals(out)["007"]) == ("graded", "10")
+
+
+def test_totals_that_moodles_import_skips_are_named(release_tiny, tiny, tmp_path, command):
+    people = {
+        "o'neil@example.org": "Al O'Neil",
+        "bo+1@example.org": "Bo Lee",
+        "c@example.org": "Cy",
+    }
+    rows = [f"Participant {n},{name},{mail}" for n, (mail, name) in enumerate(people.items(), 1)]
+    out = release_tiny("\n".join(["Identifier,Full name,Email address", *rows]))
+    for n, name in enumerate(people.values(), 1):
+        folder = f"{name.replace("'", '')}_{n}_assignsubmission_file"
+        save(tmp_path / "in" / folder / "tiny.ipynb", solved(tiny))
+    command("grade", out, tmp_path / "in")
+    for student, adjustment in zip(people, ["-10", "1", ""], strict=True):
+        type_in(out, student, q4="3", adjustment=adjustment)
+        command("grade", out)
+    assert list(totals(out).values()) == ["0", "11", "10"]
+    assert [id for id, kind in problems(out) if kind == "type in Moodle"] == list(people)[:2]
+
+
+def test_a_moodle_groups_number_is_never_taken_for_a_participants(
+    release_tiny, tiny, tmp_path, command
+):
+    out = release_tiny("id,name\na,Ann Red\n")
+    save(tmp_path / "in/Team Red_12_assignsubmission_file/tiny.ipynb", solved(tiny, student="a"))
+    command("grade", out, tmp_path / "in")
+    command("assign", out, re.search(r"\[(\w{5})", problems(out)["", "held"])[1], "a")
+    type_in(out, "a", q4="3")
+    command("grade", out)
+    assert totals(out) == {"a": "10"} and not (out / "moodle.csv").exists()

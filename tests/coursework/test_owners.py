@@ -2,9 +2,10 @@
 
 import pytest
 
+from coursework.folder import Edition
 from coursework.grade.directory import Directory
 from coursework.grade.owners import Owners
-from coursework.grade.record import Entry, Seen
+from coursework.grade.record import Seen
 from coursework.grade.senders import sender_of
 from coursework.grade.state import State
 from coursework.roster import Student
@@ -17,12 +18,14 @@ CLASS = [
     Student(id="bo_n", name="Bo Ng", aliases=["bng"], moodle="71"),
     Student(id="4001", name="Poe, Max", canvas={"ID": "4001", "SIS Login ID": "mpoe"}),
 ]
+EMPTY = {"questions": [], "self_checks": {}, "setup": [], "solution": [], "data_code": ""}
+HW1 = Edition(assignment={"name": "hw1", "notebook": {"cells": []}, **EMPTY})
 AT = "attempt_2027-01-02-10-11-12"
 
 
 def verdicts(*files, source="in"):
     seen = [Seen(code=p, path=p, source=source, stamp={"student": stamp}) for p, stamp in files]
-    owners = Owners(Directory(CLASS), "hw1", State([Entry(1, 1, file) for file in seen]))
+    owners = Owners(Directory(CLASS), State([(1, file) for file in seen], HW1))
     return [owners.verdict(file) for file in seen]
 
 
@@ -33,29 +36,24 @@ def verdicts(*files, source="in"):
         ("007.ipynb", "ann", "007"),
         ("ANN (1).IPYNB", None, "ann"),
         ("007/hw1_2027_01_02T16_59_36_123456.zip", None, "007"),
-        ("submissions_2027_01_15/hw1.ipynb", "ann", "ann"),
         ("2026-27 - STAT 101 - hw1/poemax_4001_11_hw1.ipynb", None, "4001"),
         ("mpoe.ipynb", None, "4001"),
         ("hw1.ipynb", "ann", "ann"),
         ("hw1_007.ipynb", "007", "007"),
-        ("Copy of HW1-1 final v2.ipynb", "ann", "ann"),
         ("Roe, Ann/Homework 1/anything.ipynb", "ann", "ann"),
-        ("Summer 2027/hw1.ipynb", "ann", "ann"),
         ("ZoeAsh_hw1.ipynb", "007", "007"),
         ("007/anything.ipynb", None, "007"),
         ("Max Poe_88_assignsubmission_file/hw1.ipynb", None, "4001"),
-        ("STAT 101 hw1.ipynb", "ann", "ann"),
-        ("STAT 101/hw1.ipynb", "ann", "ann"),
-        ("STAT_101_2027_hw1/ann.ipynb", None, "ann"),
+        ("hw1/HW1-1.ipynb", "ann", "ann"),
         ("STAT 101-hw1-5/Ann Roe_88_assignsubmission_file/hw1.ipynb", None, "ann"),
         ("poemax_4001_2027_hw1-1.ipynb", None, "4001"),  # Canvas
         ("poemax_LATE_4001_99_007.ipynb", "007", "4001"),
         ("roeann_2027_5_hw1.ipynb", "ann", "ann"),
         ("Zoe Ash_2027_assignsubmission_file_/hw1.ipynb", None, "007"),  # Moodle
         ("Participant_71_assignsubmission_file/hw1.ipynb", "ann", "bo_n"),
+        ("Ng Bo_71_assignsubmission_file/hw1.ipynb", "ann", "bo_n"),
         (f"Week 1_ann_{AT}_hw1.ipynb", None, "ann"),  # Blackboard
-        (f"Week_1_bo_n_{AT}_hw1.ipynb", "bo_n", "bo_n"),
-        (f"Econ_2027_hw1_bng_{AT}_hw1.ipynb", "bo_n", "bo_n"),
+        (f"Week 1_bo_n_{AT}_hw1.ipynb", None, "bo_n"),
         (f"Hand in hw1.ipynb here_ann_{AT}_hw1.ipynb", "007", "ann"),
         ("2027-1 - Ann Roe - Jan 1, 2027 1011 AM/hw1.ipynb", None, "ann"),  # Brightspace
     ],
@@ -73,13 +71,25 @@ def test_an_exact_match_is_credited(file, stamp, owner):
         ("poemax_9999_123_hw1.ipynb", "4001", None),
         (f"Week 1_u77_{AT}_hw1.ipynb", "ann", None),
         (f"Econ_2027_hw1_u77_{AT}_hw1.ipynb", None, None),
-        (f"hw1_x_ann_{AT}_hw1.ipynb", "ann", None),
+        (f"hw1_x_ann_{AT}_hw1.ipynb", "ann", "ann"),
+        (f"Week_1_bo_n_{AT}_hw1.ipynb", "bo_n", "bo_n"),
+        (f"Econ_2027_hw1_bng_{AT}_hw1.ipynb", "bo_n", "bo_n"),
         ("anon_Ab3xY_123_hw1.ipynb", "ann", "ann"),
         ("LATE_anon_12345_123_hw1.ipynb", "ann", "ann"),
         ("Participant_88_assignsubmission_file/hw1.ipynb", "ann", "ann"),
         ("STAT 101 hw1.ipynb", None, None),
         ("STAT 101/hw1.ipynb", None, None),
+        ("Team Red_71_assignsubmission_file/hw1.ipynb", "bo_n", None),  # a group's number
+        ("Bo Ng_72_assignsubmission_file/hw1.ipynb", "bo_n", "bo_n"),
         ("101/hw1.ipynb", "ann", None),
+        ("Copy of hw1 final.ipynb", "ann", "ann"),
+        ("hw1 final bo.ipynb", "ann", None),
+        ("STAT_101_2027_hw1/ann.ipynb", None, None),
+        ("submissions_2027_01_15/hw1.ipynb", "ann", None),
+        ("Copy of HW1-1 final v2.ipynb", "ann", None),
+        ("Summer 2027/hw1.ipynb", "ann", None),
+        ("STAT 101 hw1.ipynb", "ann", None),
+        ("STAT 101/hw1.ipynb", "ann", None),
         ("stat_4001_2_hw1.ipynb", "ann", None),
         ("Kim Wu_88_assignsubmission_file/hw1.ipynb", "2027", "2027"),
         ("Kim Wu_88_assignsubmission_file/hw1.ipynb", "ann", None),

@@ -36,8 +36,7 @@ def test_naming_another_assignments_folder_changes_nothing(out, tmp_path, comman
     assert "Nobody's marks changed" in command("grade", out, tmp_path / "hw4")
     assert "is hw4" in problems(out)["a", "wrong assignment"]
     save(tmp_path / "hw4" / "c.ipynb", solved(load("hw4")))
-    with pytest.raises(SystemExit, match="holds hw4, and this release is tiny. Nothing was added"):
-        command("grade", out, tmp_path / "hw4")
+    assert "wrong assignment 2" in command("grade", out, tmp_path / "hw4")
     assert totals(out) == {"a": "7", "b": "5"}
 
 
@@ -163,15 +162,15 @@ def test_a_change_to_lib_or_to_the_master_regrades(
     monkeypatch.setattr(batch, "LIB", tmp_path / "lib")
     monkeypatch.setattr(batch, "software", batch.software.__wrapped__)
     command("grade", out)
-    assert "Notebooks run: 0." in command("grade", out)
+    assert "Notebooks run" not in command("grade", out)
     (tmp_path / "lib" / "kernels.py").write_text("changed")
     assert "Notebooks run: 2 " in command("grade", out)
     (tmp_path / "tiny.md").write_text(TINY.read_text("utf-8").replace("98765", "5"), "utf-8")
     release_tiny(ROSTER, tmp_path / "tiny.md", update=True)
     chosen = command("choose", out, "a.ipynb")
-    assert "before a change to the master, lib or the limits: 2" in chosen
+    assert "an older master, lib or limit: 2" in chosen
     said = command("grade", out)
-    assert "Notebooks run: 2 " in said and "before a change" not in said
+    assert "Notebooks run: 2 " in said and "an older master" not in said
 
 
 def test_the_releases_own_files_and_a_damaged_zip_are_refused(out, tmp_path, command):
@@ -227,7 +226,7 @@ def test_a_file_sent_by_a_classmate_moves_alone(release_tiny, tiny, tmp_path, co
     command("assign", out, code_of_file(command, out, "b", "ann.ipynb"), "a")
     (out / "marks.csv").write_text("id,q4\na,3\nb,0\n")
     command("grade", out)
-    assert totals(out) == {"a": "10", "b": "5"} and ("a", "not in moodle.csv") in problems(out)
+    assert totals(out) == {"a": "10", "b": "5"} and ("a", "type in Moodle") in problems(out)
     assert [(r["Identifier"], r["Grade"]) for r in read_csv(out / "moodle.csv")] == [
         ("Participant 12", "5")
     ]
@@ -236,3 +235,35 @@ def test_a_file_sent_by_a_classmate_moves_alone(release_tiny, tiny, tmp_path, co
 def test_a_joiner_cannot_take_over_an_id(out, release_tiny):
     with pytest.raises(ValueError, match="The id b is Bo Lee's"):
         release_tiny("id,name\nb,Dee New\n")
+
+
+def test_choosing_a_whole_download_pins_only_those_who_resubmitted(
+    release_tiny, tiny, tmp_path, command
+):
+    out = release_tiny(ROSTER)
+    ann, bo = (f"{who}_assignsubmission_file/tiny.ipynb" for who in ("Ann Roe_1", "Bo Lee_2"))
+
+    def download(name, anns, *options):
+        save(tmp_path / name / ann, solved(tiny, answer=anns))
+        save(tmp_path / name / bo, solved(tiny, SLIP))
+        command("grade", out, tmp_path / name, *options)
+
+    download("first", "One.")
+    download("second", "Two.", "--choose")
+    save(tmp_path / "emailed" / "b.ipynb", solved(tiny))
+    command("grade", out, tmp_path / "emailed")
+    assert statuses(out) == {"a": "needs marking", "b": "duplicate"}
+    command("grade", out, tmp_path / "emailed", "--choose")
+    download("third", "Three.", "--choose")  # which still holds Bo's first try
+    assert totals(out)["b"] == "7" and "from third (7 marks), counts" in command(
+        "history", out, "a"
+    )
+
+
+def test_every_fall_is_told_however_many(release_tiny, tiny, tmp_path, command):
+    out = release_tiny("id,name\n" + "".join(f"s{n},S\n" for n in range(20)))
+    for folder, edits in ("in", []), ("again", [SLIP]):
+        for n in range(20):
+            save(tmp_path / folder / f"s{n}.ipynb", solved(tiny, *edits))
+        said = command("grade", out, tmp_path / folder, "--choose")
+    assert "Marks FELL for 20" in said and said.count("-> 5 (needs marking), in q2, total") == 20

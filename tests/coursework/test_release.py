@@ -113,7 +113,7 @@ def test_a_bad_roster_is_refused_and_nothing_is_written(release_tiny, tmp_path, 
 def test_each_student_gets_their_own_data_and_nothing_secret(release_tiny):
     out = release_tiny(ROSTER)
     record = json.loads((out / "private" / "release.json").read_text(encoding="utf-8"))
-    assert record["format"] == 2
+    assert record["format"] == 3
     first, second = (out / "students" / name / "data.csv" for name in ("007", "b.lee"))
     assert first.read_text() != second.read_text()
     text = b"".join(snapshot(out / "students").values()).decode()
@@ -165,33 +165,49 @@ def test_a_folder_in_use_is_refused(release_tiny, tmp_path):
         release.release(str(TINY), None, tmp_path)
     with pytest.raises(ValueError, match="no release to update"):
         release.release(str(TINY), None, tmp_path / "typo", update=True)
-    (out / "private" / "release.json").write_text('{"format": 3}')
-    with pytest.raises(ValueError, match="format 3"):
+    (out / "private" / "release.json").write_text('{"format": 4}')
+    with pytest.raises(ValueError, match="format 4"):
         release_tiny(ROSTER)
 
 
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("values  # SOLUTION", "values", "blank handout earns marks on q2"),
-        ("return 2 * values", "return 3 * values", "solution fails a test of q2"),
-        ("x.mean()  # SOLUTION", "x.mean()\nother = 1  # SOLUTION", "earns marks on q1"),
-        ("# HIDDEN\n", "", "test_mean in q1 uses the key"),
         ("name: q2", "name q2", "(?s)settings like.*name q2"),
-        ("x.mean()", "x.maen()", "code fails: AttributeError"),
+        ("x.mean()  # SOLUTION", "x.mean()\nother = 1  # SOLUTION", "earns marks on q1"),
         ("name: q2", "name: q1", "a name of its own"),
         ("# IGNORE\n", "", "defines make_data"),
-        (
-            "## The mean\n",
-            '## The mean\n```python\n# IGNORE\nslips = {"Hm": ("x.sum", "x")}\n```\n',
-            "A slip of q1",
-        ),
         ("# END TESTS", "# END SOLUTION", "otter could not read"),
     ],
 )
 def test_a_faulty_master_is_refused(tmp_path, old, new, message):
     with pytest.raises(ValueError, match=message):
         release.release(str(edited(tmp_path, old, new)), None, tmp_path / "out")
+    assert not (tmp_path / "out").exists()
+
+
+def test_all_of_a_masters_faults_are_listed_at_once(tmp_path):
+    slips = '{"Hm": ("x.sum", "x"), "Oh": ("x.maen()", "x.mean(")}'
+    faults = [
+        ("x.mean()", "x.maen()", "code fails: AttributeError"),
+        ("# HIDDEN\ndef test_mean", "def test_mean", "test_mean in q1 uses the key"),
+        (
+            "## The mean\n",
+            f"## The mean\n```python\n# IGNORE\nslips = {slips}\n```\n",
+            "A slip of q1",
+        ),
+        ("", "", "'x.mean(' is not valid Python"),
+        ("return 2 * values", "return 3 * values", "solution fails a test of q2"),
+        ("[0]  # SOLUTION", "[0]\nother = 1  # SOLUTION", "blank handout earns marks on q3"),
+        ("manual: true\n", "", "q4 needs tests"),
+    ]
+    text = TINY.read_text()
+    for old, new, _ in faults:
+        text = text.replace(old, new)
+    (tmp_path / "tiny.md").write_text(text)
+    with pytest.raises(ValueError) as refusal:
+        release.release(str(tmp_path / "tiny.md"), None, tmp_path / "out")
+    assert not [message for _, _, message in faults if message not in str(refusal.value)]
     assert not (tmp_path / "out").exists()
 
 
@@ -248,11 +264,15 @@ def test_an_update_never_swaps_the_public_master_for_a_private_one(
 def test_files_are_utf8_under_any_locale(tmp_path):
     source = edited(tmp_path, "The mean is positive.", "The mean is over 0 °C.")
     source.write_text(source.read_text("utf-8").replace("of your data", "in °C"), "utf-8")
-    ascii_only = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
+    ascii_only = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": ""}
     command = [sys.executable, "-m", "coursework", "release", source, "--out", tmp_path / "out"]
+    without = os.environ | ascii_only | {"PYTHONUTF8": "0"}
+    refused = subprocess.run(command, env=without, capture_output=True)
+    assert b"Set PYTHONUTF8=1" in refused.stderr and not (tmp_path / "out").exists()
     subprocess.run(command, env=os.environ | ascii_only, check=True, capture_output=True)
     with zipfile.ZipFile(tmp_path / "out" / "gradescope.zip") as archive:
         assert "in °C" in archive.read("assignment.json").decode("utf-8")
+        assert archive.read("python-version") == b"3.15"
     assert r"0 \xb0C" in (tmp_path / "out/handout/tests/q1.py").read_text("ascii")
 
 

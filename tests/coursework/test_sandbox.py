@@ -2,21 +2,24 @@
 
 import contextlib
 import os
+import pickle
 import shutil
 import socket
 import subprocess
+import sys
 from dataclasses import replace
 
 import pytest
 from classroom import PATIENT, code_of, save, solved, totals
 
 from coursework.__main__ import main
-from coursework.grade.scoring.running import Session
+from coursework.grade.scoring.running import Run, Session
 from coursework.grade.scoring.score import score
 from coursework.sandbox import SANDBOXES, Limits, Unsandboxed, container
-from coursework.sandbox.interface import LIB
+from coursework.sandbox.interface import LIB, Unavailable, require
 from coursework.sandbox.process import Process, Stopped
 
+BEGIN = {"do": "begin", "files": {}, "answers": [], "mend": pickle.dumps({}).hex()}
 LOOP = "while True: pass"
 CROWD = "import os; os.system('sleep 9999 & ' * 40 + 'wait')"
 MEAN, DOUBLE = "mean = x.mean()", "return 2 * values"
@@ -36,8 +39,13 @@ def run(tiny, sandbox):
 @contextlib.contextmanager
 def cells_in(sandbox):
     with contextlib.closing(Session({}, [], sandbox, PATIENT)) as session:
-        session.ask("", do="begin", files={}, answers=[], mend={})
-        yield lambda source: session.ask("", do="run", source=source, moment="", keep=False)
+
+        def cell(source):
+            run = Run(session, {1: source}, mend={})
+            run.finish()
+            return run
+
+        yield cell
 
 
 @pytest.mark.parametrize(
@@ -56,16 +64,29 @@ def test_a_fault_costs_only_its_own_question(run, tiny, old, new, points, messag
 
 
 @pytest.mark.parametrize(
-    ("old", "endless", "points"),
-    [(MEAN, {"source": f"{LOOP}  # SOLUTION"}, [0, 2, 4]), (DOUBLE, {"do": "call"}, [1, 0, 4])],
+    ("old", "new", "points"),
+    [
+        (MEAN, f"{MEAN}\n{LOOP}\ntwo = 2", [1, 2, 4]),
+        (DOUBLE, LOOP, [1, 0, 4]),
+    ],
 )
-def test_an_endless_loop_costs_only_its_own_question(run, tiny, monkeypatch, old, endless, points):
-    def ask(process, request, seconds, ask=Process.ask):  # only the loop's time is ever up
-        return ask(process, request, 0 if endless.items() <= request.items() else seconds)
-
-    monkeypatch.setattr(Process, "ask", ask)
-    earned, result = run(code_of(solved(tiny, (old, LOOP))))
+def test_an_endless_loop_costs_only_its_own_statement(run, tiny, old, new, points):
+    code = code_of(solved(tiny, (old, new)))
+    if old == MEAN:  # what follows the loop in its cell is needed later
+        code = [cell.replace(DOUBLE, "return two * values") for cell in code]
+    earned, result = run(code, seconds=2)
     assert earned == points and "ran for more than" in result.stopped[0]
+
+
+def test_the_limit_is_on_cpu_time_and_the_clock_only_ends_a_long_wait(sandbox):
+    """A process that waits stands for one that a busy machine is not running."""
+    with contextlib.closing(Process(sandbox, PATIENT)) as process:
+        process.ask(BEGIN, 60)
+        process.ask({"do": "parse", "source": "import time; time.sleep(1.1); time.sleep(999)"}, 60)
+        process.ask({"do": "execute", "index": 0}, 60)
+        assert process.ask({"do": "execute", "index": 1}, 1)["seconds"] < 1
+        with pytest.raises(Stopped, match="ran for more than"):
+            process.ask({"do": "execute", "index": 2}, 0.01)
 
 
 @pytest.mark.parametrize(
@@ -129,22 +150,22 @@ def test_files_network_and_environment_are_out_of_reach(tmp_path, monkeypatch, s
             f"import socket; socket.create_connection({listener.getsockname()}).close()",
             "import os; os.environ['COURSEWORK_TEST_VALUE']",
         ]:
-            assert "error" in inside(probe) and "error" not in outside(probe), probe
+            assert inside(probe).errors and not outside(probe).errors, probe
 
 
 def test_the_promised_packages_are_there_and_the_grader_is_not(sandbox):
     with cells_in(sandbox) as cell:
         promised = "numpy, pandas, matplotlib.pyplot, scipy, statsmodels.api, sklearn, lib"
         reply = cell(f"import {promised}, coursework; coursework.grade()")
-        assert reply["missing"] == ["coursework"] and "error" not in reply
+        assert reply.session.missing == {"coursework"} and not reply.errors
 
 
 def test_only_scratch_space_can_be_written_and_it_is_bounded(sandbox):
     with cells_in(sandbox) as cell:
         for path in ["/course/lib/planted.py", "/planted", "/dev/planted", "/var/tmp/planted"]:
-            assert "error" in cell(f"open({path!r}, 'w')"), path
+            assert cell(f"open({path!r}, 'w')").errors, path
         for path in ["big", "/tmp/big", "/dev/shm/big"]:
-            assert "No space left" in cell(f"open({path!r}, 'wb').write(bytes(2**28))")["message"]
+            assert "No space left" in cell(f"open({path!r}, 'wb').write(bytes(2**28))").errors[1]
 
 
 def test_a_release_where_the_sandbox_would_show_it_is_refused():
@@ -154,20 +175,38 @@ def test_a_release_where_the_sandbox_would_show_it_is_refused():
 
 def test_no_container_outlives_an_endless_loop(podman):
     process = Process(podman, PATIENT)
-    process.ask({"do": "begin", "files": {}, "answers": [], "mend": {}}, PATIENT.seconds)
+    process.ask(BEGIN, PATIENT.seconds)
     listing = ["podman", "ps", "--quiet", "--filter", f"name={process.label}"]
     assert subprocess.check_output(listing)
+    process.ask({"do": "parse", "source": LOOP}, PATIENT.seconds)
     with pytest.raises(Stopped, match="ran for more than"):
-        process.ask({"do": "run", "source": LOOP, "moment": "", "keep": False}, 0)
+        process.ask({"do": "execute", "index": 0}, 0)
     assert not subprocess.check_output(listing)
 
 
 def test_the_image_is_made_from_nothing_of_this_computers_but_lib():
     files = container.image_files()
     assert {name.split("/")[1] for name in files if "/" in name} == {"lib", "inside"}
-    assert b"scikit-learn==" in files["Dockerfile"]
+    assert b"scikit-learn==" in files["Dockerfile"] and ":3.15-slim" in container.BASE_IMAGE
     command = container.Container("docker", "image").command(Limits(), "label")
     assert not {"-v", "--volume", "--mount", "--read-only-tmpfs=false"} & set(command)
+
+
+def test_a_container_gets_no_proxy(podman, monkeypatch):
+    """Docker's client fills in these ten from config.json, unless the command gives them."""
+    names = [f"{kind}_proxy" for kind in ("http", "https", "ftp", "all", "no")]
+    names += [name.upper() for name in names]
+    command = container.Container("docker", "image").command(Limits(), "label")
+    assert {f"--env={name}=" for name in names} <= set(command)
+    for name in names:
+        monkeypatch.setenv(name, "http://ann:hunter2@proxy.test")
+    with cells_in(podman) as cell:
+        assert not cell("import os; assert 'hunter2' not in str(os.environ)").errors
+
+
+def test_a_program_that_never_answers_is_given_up():
+    with pytest.raises(Unavailable, match="no answer in 0.1 seconds"):
+        require([sys.executable, "-c", "import time; time.sleep(999)"], "hangs", seconds=0.1)
 
 
 def test_docker_is_chosen_by_itself_where_there_is_no_bubblewrap(

@@ -22,7 +22,7 @@ FIXED = """
 """
 PACKAGES = ["lib", "coursework", "book/_ext/course_book", "book/python/page"]
 IN_A_PACKAGE = "*.py *.pyi *.css *.js static/*.css static/*.js templates/*.html templates/*.css"
-IN_A_PACKAGE += " templates/*.xml"
+IN_A_PACKAGE += " templates/*.xml templates/*.sh templates/Dockerfile"
 # A README's lines of commands that run what the zip leaves out.
 NEEDS_THE_REPOSITORY = rb"(?m)^(python3? run\.py (test|bench)|pytest|\.ci/run)\b.*\n"
 # Each of these goes in only if certain files that are already in name it, in a certain form.

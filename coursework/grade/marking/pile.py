@@ -1,16 +1,13 @@
 """The answers to mark, as the page shows them, and the marks that it sends back."""
 
-import itertools
 import json
-import re
 from typing import Any, Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel
 
 from coursework.assignment import Question
 from coursework.grade.desk import Desk
-from coursework.grade.record import Marked
-from coursework.grade.reports.pages import markdown
+from coursework.grade.reports.pages import criteria, markdown
 from coursework.grade.sheet import number
 from coursework.grade.standing import Standing
 from coursework.rows import plain
@@ -18,68 +15,62 @@ from coursework.storage import digest
 
 
 class Marking(BaseModel):
+    points: str
+    ticks: list[Literal[0, 1, 2]]  # halves
+    comment: str
+
+
+class Change(BaseModel):
     student: str
     work: str
     question: str
-    points: str
-    ticks: list[Literal[0, 1, 2]]  # halves
-    comment: str = Field(max_length=20_000)
+    out_of: float
+    before: Marking  # as this page last had it from the record
+    after: Marking
 
 
 def pile(desk: Desk) -> dict[str, Any]:
     # Shuffled, so that the order gives no name away, and the same in every sitting.
-    rows = sorted(
-        desk.standings().values(), key=lambda r: digest(desk.release.secret + r.student.id)
-    )
+    rows = list(desk.standings().values())
+    rows.sort(key=lambda row: digest(desk.release.secret + row.student.id))
     written = [question for question in desk.assignment.questions if question.written]
     return {
         "assignment": desk.assignment.name,
-        "questions": {
-            question.name: _question(question, rows[0].state.settings) for question in written
-        },
-        "answers": [
-            _answer(row, question)
-            for question in written
-            for row in rows
-            if row.work
-            and (
-                row.writing.answers[question.name]
-                or row.points[question.name] is None
-                or row.writing.elsewhere
-            )
-        ],
+        "questions": {q.name: _question(q, desk.state().settings) for q in written},
+        "answers": [_answer(row, q) for q in written for row in rows if _has_answer(row, q.name)],
     }
 
 
-def save_marking(desk: Desk, marking: Marking) -> None:
-    state, name = desk.state(), marking.question
-    written = {q.name: q for q in desk.assignment.questions if q.written}
-    if name not in written or marking.work not in [f.work for f in state.by_owner[marking.student]]:
-        raise ValueError("That answer is no longer this student's. Reload the page.")
-    try:
-        points = marking.points and number(marking.points, 0, written[name].points)
-    except ValueError as error:
-        raise ValueError(f"The mark {error}") from None
-    ticks = json.dumps([points, marking.ticks])
-    values = {name: points, f"{name} ticks": ticks, f"{name} comment": plain(marking.comment)}
-    last = {mark.column: (mark.work, mark.value) for mark in state.marks[marking.student]}
-    desk.run.add(
-        Marked(student=marking.student, work=marking.work, column=column, value=value)
-        for column, value in values.items()
-        if last.get(column) != (marking.work, value)
-    )
+def save(desk: Desk, change: Change) -> dict[str, Any]:
+    """Record only what the marker changed, unless someone else has changed it meanwhile."""
+    row, name = desk.standings()[change.student], change.question
+    before, after, now = change.before, change.after, Marking(**_marking(row, name))
+    if (change.work, change.out_of) != (row.work, row.assignment.out_of.get(name)):
+        raise ValueError("This answer or its points have changed. Reload the page.")
+    values, refusal = {}, ""
+    if (after.points, after.ticks) != (before.points, before.ticks):
+        points = after.points and number(after.points, 0, change.out_of)
+        if now.points in (before.points, points):
+            values = {name: points, f"{name} ticks": json.dumps([points, after.ticks])}
+        else:
+            refusal = f"The mark was made {now.points or 'blank'} elsewhere, and you gave {points}."
+    if after.comment != before.comment:
+        if now.comment == plain(before.comment):
+            values[f"{name} comment"] = plain(after.comment)
+        else:
+            refusal += f" The comment was changed elsewhere. Yours was: {after.comment}"
+    desk.run.add(row.entry(column, value) for column, value in values.items())
+    return {"saved": _marking(desk.standings()[change.student], name), "refusal": refusal.strip()}
 
 
-def criteria(rubric: str) -> tuple[list[str], str]:
-    """The rows of the rubric's first table, or the items of its first list, and all the rest."""
-    lines = rubric.splitlines()
-    for pattern, heading in [(r"\|(?:\s*\d+\s*\|)?(.*?)\|?\s*$", 2), (r"(?:[-*]|\d+\.) (.*)", 0)]:
-        matches = [re.match(pattern, line) for line in lines]
-        start = next((n for n, match in enumerate(matches) if match), len(lines))
-        found = list(itertools.takewhile(bool, matches[start:]))
-        if items := [match[1].strip() for match in found[heading:] if match]:
-            return items, "\n".join(lines[:start] + lines[start + len(found) :])
-    return [], rubric
+def _has_answer(row: Standing, name: str) -> bool:
+    answers, elsewhere = row.writing
+    return bool(row.work and (answers[name] or elsewhere or row.points[name] is None))
+
+
+def _marking(row: Standing, name: str) -> dict[str, Any]:
+    comment = row.marks.get(f"{name} comment", "")
+    return {"points": row.marks.get(name, ""), "ticks": row.ticks(name), "comment": comment}
 
 
 def _question(question: Question, settings: dict[str, str]) -> dict[str, Any]:
@@ -96,10 +87,10 @@ def _question(question: Question, settings: dict[str, str]) -> dict[str, Any]:
 
 def _answer(row: Standing, question: Question) -> dict[str, Any]:
     name, score = question.name, row.score
-    facts = [n for n in question.quoted if score and n in score.facts]
+    facts, own = (score.facts, score.own_facts) if score else ({}, {})
     flags = ["Late"] if row.late else []
     if name in row.outdated:
-        flags.append(f"Changed since it was given {row.outdated[name]}")
+        flags.append(f"Mark it again: it had {row.outdated[name]}")
     return {
         "student": row.student.id,
         "name": row.student.name,
@@ -107,11 +98,7 @@ def _answer(row: Standing, question: Question) -> dict[str, Any]:
         "question": name,
         "answer": markdown(row.writing.answers[name]),
         "elsewhere": markdown(row.writing.elsewhere),
-        "numbers": [
-            [n, score.own_facts.get(n, ""), f"{score.facts[n]:.6g}"] for n in facts if score
-        ],
+        "numbers": [[n, own.get(n, ""), f"{facts[n]:.6g}"] for n in question.quoted if n in facts],
         "flags": flags,
-        "points": row.marks.get(name, ""),
-        "ticks": row.ticks(name),
-        "comment": row.marks.get(f"{name} comment", ""),
+        "saved": _marking(row, name),
     }

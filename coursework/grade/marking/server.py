@@ -3,15 +3,15 @@
 import contextlib
 import json
 import secrets
+import sqlite3
 import threading
 import webbrowser
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from typing import Any
 
-from pydantic import BaseModel
-
-from coursework.grade.desk import Desk, open_desk
-from coursework.grade.marking.pile import Marking, pile, save_marking
+from coursework.grade.desk import Desk
+from coursework.grade.marking.pile import Change, pile, save
 from coursework.grade.reports.write import write_reports
 
 HERE = Path(__file__).parent
@@ -32,62 +32,58 @@ HEADERS = {
 MAX_REQUEST = 2**20
 
 
-class Bank(BaseModel):
-    question: str
-    comments: list[str]
-
-
 class Server(ThreadingHTTPServer):
     def __init__(self, desk: Desk) -> None:
         super().__init__(("127.0.0.1", 0), Handler)
-        self.desk, self.lock = desk, threading.Lock()
+        self.desk, self.lock, self.report = desk, threading.Lock(), ""
         self.host, self.token = f"127.0.0.1:{self.server_port}", secrets.token_urlsafe(24)
         self.url = f"http://{self.host}/{self.token}/"
+
+    def answer(self, page: str, body: bytes) -> dict[str, Any]:
+        self.desk.read_sheet()
+        if page == "mark":
+            return save(self.desk, Change.model_validate_json(body))
+        if page == "bank":
+            question, comments = json.loads(body)
+            self.desk.configure({f"{question} bank": json.dumps(comments)})
+        elif page == "finish":
+            self.report = write_reports(self.desk)
+            statuses = [row.status for row in self.desk.standings().values()]
+            return {"unmarked": statuses.count("needs marking")}
+        return pile(self.desk) if page == "pile" else {}
 
 
 class Handler(BaseHTTPRequestHandler):
     server: Server
 
     def do_GET(self) -> None:
-        page = self._page()
-        if page == "pile":
-            with self.server.lock:
-                self._send(200, json.dumps(pile(self.server.desk)), "application/json")
-        elif page in FILES:
-            kind, path = FILES[page]
-            self._send(200, path.read_text(encoding="utf-8"), kind)
-        else:
-            self._send(403, "Open the address that 'mark' printed.")
+        if (page := self._page()) not in FILES:
+            return self._send(403, "Open the address that 'mark' printed.")
+        kind, path = FILES[page]
+        return self._send(200, path.read_text(encoding="utf-8"), kind)
 
     def do_POST(self) -> None:
-        page, desk = self._page(), self.server.desk
-        if page not in ("mark", "bank", "finish"):
+        if (page := self._page()) not in ("pile", "mark", "bank", "finish"):
             return self._send(403, "Open the address that 'mark' printed.")
         try:
             body = self.rfile.read(min(abs(int(self.headers["Content-Length"] or 0)), MAX_REQUEST))
             with self.server.lock:
-                if page == "mark":
-                    save_marking(desk, Marking.model_validate_json(body))
-                elif page == "bank":
-                    bank = Bank.model_validate_json(body)
-                    desk.configure({f"{bank.question} bank": json.dumps(bank.comments)})
-        except ValueError as error:
+                reply = self.server.answer(page, body)
+        except (ValueError, OSError, sqlite3.Error) as error:
             return self._send(400, str(error))
-        self._send(200, "Saved")
-        if page == "finish":
-            self.server.shutdown()
-        return None
+        self._send(200, json.dumps(reply), "application/json")
+        return self.server.shutdown() if page == "finish" else None
 
     def log_message(self, format: str, *args: object) -> None:
         pass
 
-    def _page(self) -> str | None:
+    def _page(self) -> str:
         """What is asked for, unless another site is asking."""
         token, _, page = self.path.removeprefix("/").partition("/")
         ours = f"http://{self.server.host}"
         local = self.headers["Host"] == self.server.host and self.headers["Origin"] in (None, ours)
         known = secrets.compare_digest(token.encode(), self.server.token.encode())
-        return page if local and known else None
+        return page if local and known else "refused"
 
     def _send(self, status: int, text: str, kind: str = "text/plain") -> None:
         self.send_response(status)
@@ -97,18 +93,15 @@ class Handler(BaseHTTPRequestHandler):
         self.wfile.write(text.encode())
 
 
-def mark(root: Path, open_browser: bool = True) -> str:
-    with open_desk(root, "mark") as desk:
+def mark(folder: Path, browser: bool) -> str:
+    with Desk(folder, "mark") as desk:
         desk.read_sheet()
         if not pile(desk)["answers"]:
             raise ValueError("There is no written answer to mark. Run 'grade' first.")
         with Server(desk) as server, contextlib.suppress(KeyboardInterrupt):
-            print(f"Mark at {server.url}")
-            print(
-                "Marks are saved as you go. Choose Finish there, or press Ctrl-C here.", flush=True
-            )
-            if open_browser:  # in a thread, since a browser may not return until it is closed
+            print(f"Mark at {server.url}\nChoose Finish there, or press Ctrl-C here.", flush=True)
+            if browser:  # in a thread, since a browser may not return until it is closed
                 threading.Thread(target=webbrowser.open, args=[server.url], daemon=True).start()
             server.serve_forever()
-        with server.lock:
-            return write_reports(desk)
+        server.lock.acquire()  # for good, so that nothing is saved after the reports
+        return server.report or write_reports(desk)

@@ -1,6 +1,8 @@
 """Pages, in which whatever a student or a marker wrote is rendered but never live."""
 
 import html
+import itertools
+import re
 from typing import Any
 from xml.etree import ElementTree
 
@@ -35,6 +37,7 @@ MARKDOWN.use(
 PAGES = jinja2.Environment(
     loader=jinja2.PackageLoader("coursework.grade.reports"),
     autoescape=True,
+    extensions=["jinja2.ext.do"],
     undefined=jinja2.StrictUndefined,
     trim_blocks=True,
     lstrip_blocks=True,
@@ -45,14 +48,21 @@ def markdown(text: str) -> Markup:
     return Markup(MARKDOWN.render(text))
 
 
+def criteria(rubric: str) -> tuple[list[str], str]:
+    """The rows of the rubric's first table, or the items of its first list, and all the rest."""
+    lines = rubric.splitlines()
+    for pattern, heading in [(r"\|(?:\s*\d+\s*\|)?(.*?)\|?\s*$", 2), (r"(?:[-*]|\d+\.) (.*)", 0)]:
+        matches = [re.match(pattern, line) for line in lines]
+        start = next((n for n, match in enumerate(matches) if match), len(lines))
+        found = list(itertools.takewhile(bool, matches[start:]))
+        if items := [match[1].strip() for match in found[heading:] if match]:
+            return items, "\n".join(lines[:start] + lines[start + len(found) :])
+    return [], rubric
+
+
 PAGES.filters["markdown"] = markdown
 PAGES.filters["number"] = lambda value: f"{value:g}"
 
 
 def feedback_page(row: Standing, whole: bool = True) -> str:
-    return PAGES.get_template("feedback.html" if whole else "feedback-body.html").render(
-        assignment=row.assignment,
-        row=row,
-        code=row.record.notebook(row.work).code if row.work else [],
-        show_answers=row.state.settings.get("show_answers"),
-    )
+    return PAGES.get_template("feedback.html" if whole else "feedback-body.html").render(row=row)

@@ -7,34 +7,33 @@ from coursework.grade.reports import uploads
 from coursework.grade.reports.gradebook import write_gradebook
 from coursework.grade.reports.pages import feedback_page
 from coursework.grade.reports.problems import KINDS, find_problems, summarise
+from coursework.grade.reports.summary import summary_page
 from coursework.grade.sheet import as_sheet
 from coursework.storage import as_csv, write
 
 
 def write_reports(desk: Desk) -> str:
     desk.read_sheet()  # again, in case it was saved while the notebooks ran
-    root, assignment, rows = desk.folder.root, desk.assignment, list(desk.standings().values())
-    state, lines = rows[0].state, desk.said
+    root, rows, lines = desk.folder.root, list(desk.standings().values()), list(desk.said)
     try:
-        write(desk.sheet, as_sheet(assignment, rows))
+        write(desk.sheet, as_sheet(desk.assignment, rows))
     except PermissionError:
         lines.append("marks.csv is open in another program, so it was read but not refreshed.")
 
-    owners = desk.owners(state)
+    owners = desk.owners()
     pages = {row.student.id: feedback_page(row) for row in rows}
-    column = state.settings.get("canvas_column") or assignment.name
-    canvas, not_in_canvas = uploads.for_canvas(assignment, rows, owners, column)
-    moodle, not_in_moodle = uploads.for_moodle(assignment, rows, owners, pages)
-    problems = find_problems(state, rows, owners) + not_in_canvas + not_in_moodle
+    canvas, not_in_canvas = uploads.for_canvas(rows, owners)
+    moodle, not_in_moodle = uploads.for_moodle(rows, owners, pages)
+    problems = find_problems(rows, owners) + not_in_canvas + not_in_moodle
     problems.sort(key=lambda problem: KINDS.index(problem.kind))
     files = {"problems.csv": as_csv([["id", "problem", "detail"], *problems]), **canvas, **moodle}
+    files["summary.html"] = summary_page(rows).encode()
     files = {name: content for name, content in files.items() if content}
     for student, page in pages.items():
         write(root / "feedback" / f"{student}.html", page)
     for name, content in files.items():
         write(root / name, content)
-    # An old one must not be taken for new. Format 1 had marking.html.
-    for name in {*uploads.UPLOADS, "marking.html"} - files.keys():
+    for name in uploads.UPLOADS - files.keys():  # an old one must not be taken for new
         (root / name).unlink(missing_ok=True)
     lines += write_gradebook(desk, rows)
 
@@ -42,14 +41,10 @@ def write_reports(desk: Desk) -> str:
     lines.append("Students: " + ", ".join(f"{s} {n}" for s, n in statuses.items()) + ".")
     lines += summarise(problems)
     lines.append(f"Wrote gradebook.csv, {', '.join(files)} and feedback/ in {root}.")
-    if waiting := statuses["needs marking"]:
-        left_out = " The files for the LMS leave them out until then." if canvas or moodle else ""
-        lines.append(f"Still to mark: {waiting}. Use 'mark DIR', or marks.csv.{left_out}")
+    if statuses["needs marking"]:
+        lines.append("Use 'mark DIR' or marks.csv. Only finished totals go in an LMS's files.")
     if stale := len(desk.jobs()["stale"]):
-        lines.append(
-            f"Scores from before a change to the master, lib or the limits: {stale}. "
-            "Run 'grade DIR' before you return the marks."
-        )
+        lines.append(f"Scores from an older master, lib or limit: {stale}. Run 'grade DIR'.")
     if desk.run.number:
         lines.append(f"This was run {desk.run.number}. 'undo DIR {desk.run.number}' takes it back.")
     return printable_lines(lines)

@@ -30,6 +30,8 @@ class Score(BaseModel):
     def total(self) -> float:
         return sum(map(self.points, self.checks))
 
-    @property
-    def perfect(self) -> bool:
-        return all(c.passed or not c.points for checks in self.checks.values() for c in checks)
+    def keep(self, earlier: Score) -> None:
+        """An answer that passed this same test with another version of lib is still right."""
+        for question, checks in self.checks.items():
+            for n, old in enumerate(earlier.checks.get(question, [])[: len(checks)]):
+                checks[n] = old if old.passed and not old.followed else checks[n]

@@ -1,11 +1,15 @@
 """Run a notebook's cells in the sandbox, and read its answers."""
 
 import builtins
+import contextlib
 import re
 import time
 from typing import Any
 
+import cloudpickle
+
 from coursework.sandbox import Limits, Sandbox
+from coursework.sandbox.inside.watch import PATIENCE
 from coursework.sandbox.process import Process, Stopped
 from coursework.storage import Files
 
@@ -36,9 +40,10 @@ class Session:
     """One student's sandbox, which is started again whenever their code ends it."""
 
     def __init__(self, data: Files, answers: list[str], sandbox: Sandbox, limits: Limits) -> None:
-        self.data, self.answers, self.sandbox, self.limits = data, answers, sandbox, limits
+        self.start, self.sandbox, self.limits = {"files": data, "answers": answers}, sandbox, limits
         self.seconds_left = limits.budget
         self.stopped: list[str] = []
+        self.missing: set[str] = set()  # packages that were used, and are not installed
         self.process: Process | None = None
 
     def ask(self, subject: str, **request: Any) -> dict[str, Any]:
@@ -53,7 +58,8 @@ class Session:
             self.stopped.append(f"{subject} {stopped}")
             self.seconds_left -= self.limits.seconds
             raise
-        self.seconds_left -= time.monotonic() - start
+        self.seconds_left -= max((time.monotonic() - start) / PATIENCE, reply.get("seconds", 0))
+        self.missing.update(str(name).partition(".")[0] for name in reply.get("missing", [])[:10])
         return reply
 
     def close(self) -> None:
@@ -62,17 +68,15 @@ class Session:
 
 
 class Run:
-    """One run from the top. If a cell kills Python, the rest are run again without that cell."""
+    """One run from the top. If a statement ends Python, the rest are run again without it."""
 
-    def __init__(
-        self, session: Session, cells: dict[int, str], mend: dict[str, Any] | None = None
-    ) -> None:
-        self.session, self.cells, self.mend = session, cells, mend or {}
+    def __init__(self, session: Session, cells: dict[int, str], mend: dict[str, Any]) -> None:
+        self.session, self.cells, self.mend = session, cells, mend
         self.label = "mended" if mend else "own"
         self.errors: dict[int, str] = {}
-        self.environment: dict[str, None] = {}  # an ordered set
+        self.outside: set[str] = set()  # errors about files and packages
         self.answered: dict[int, list[str]] = {}  # after each cell whose variables were kept
-        self.typed: set[str] = set()  # answers that were typed in, and not computed
+        self.left_out: list[tuple[int, dict[str, Any]]] = []  # the requests that ended Python
         self.process: Process | None = None
 
     def moments(self, question: str, names: list[str]) -> list[int]:
@@ -95,38 +99,42 @@ class Run:
             raise Blank(f"{name} is not answered.")
         if reply.get("value") is None:
             raise Unanswered(f"{name} has no value, or is not a number, array or function.")
-        if reply.get("typed") is True:
-            self.typed.add(name)
         return reply["value"]
 
     def finish(self) -> None:
         session = self.session
         while self.process is None or self.process is not session.process:
-            try:
-                start = {"files": session.data, "answers": session.answers, "mend": self.mend}
-                session.ask("Set-up", do="begin", **start)
-            except Stopped:
-                continue
-            self.process, self.answered = session.process, {}
-            all(self._run(number, source) for number, source in [*self.cells.items(), (END, "")])
+            with contextlib.suppress(Stopped):
+                mend = cloudpickle.dumps(self.mend).hex()  # pickles go in, and never come out
+                session.ask("Set-up", do="begin", mend=mend, **session.start)
+                self.process, self.answered = session.process, {}
+                for number, source in [*self.cells.items(), (END, "")]:
+                    self._run(number, source)
 
-    def _run(self, number: int, source: str) -> bool:
-        subject = f"Code cell {number}" if 0 < number < END else "Set-up"
-        moment, keep = f"{self.label} {number}", number == END or source.startswith("grader.check(")
-        try:
-            reply = self.session.ask(subject, do="run", source=source, moment=moment, keep=keep)
-        except Stopped as stopped:
-            self.errors[number] = f"It {stopped}, and was left out."
-            self.cells.pop(number, None)
-            return False
-        if "error" in reply:
-            self.errors[number] = printable(f"{reply['error']}: {reply.get('message')}")
-            if reply.get("environment"):
-                self.environment[self.errors[number]] = None
-        self._note_missing(reply)
+    def _run(self, number: int, source: str) -> None:
+        count = self._step(number, do="parse", source=source).get("statements", 0)
+        for index in range(min(count, len(source))):
+            self._step(number, do="execute", index=index)
+        keep = number == END or source.startswith("grader.check(")
+        reply = self._step(number, do="end", moment=f"{self.label} {number}", keep=keep)
         if reply.get("kept"):
             self.answered[number] = reply["answered"]
-        return True
+
+    def _step(self, number: int, **request: Any) -> dict[str, Any]:
+        if (number, request) in self.left_out:
+            return {}
+        subject = f"Code cell {number}" if 0 < number < END else "Set-up"
+        try:
+            reply = self.session.ask(subject, **request)
+        except Stopped as stopped:
+            self.errors[number] = f"A statement {stopped}, and was left out."
+            self.left_out.append((number, request))
+            raise
+        if "error" in reply:
+            error = printable(f"{reply['error']}: {reply.get('message')}")
+            if self.errors.setdefault(number, error) == error and reply.get("environment"):
+                self.outside.add(error)
+        return reply
 
     def _about(self, do: str, name: str, cell: int, **call: Any) -> dict[str, Any]:
         self.finish()
@@ -134,7 +142,6 @@ class Run:
             reply = self.session.ask(name, do=do, name=name, moment=f"{self.label} {cell}", **call)
         except Stopped as stopped:
             raise Interrupted(f"{name} {stopped}.") from None
-        self._note_missing(reply)
         if "too_large" in reply:
             raise Unanswered(f"{name} has far too many values. Check the shapes of its parts.")
         if "error" in reply:
@@ -142,9 +149,3 @@ class Run:
             kind = reply["error"] if str(reply["error"]) in vars(builtins) else "an error"
             raise Unanswered(f"{name} raised {kind}.")
         return reply
-
-    def _note_missing(self, reply: dict[str, Any]) -> None:
-        for module in reply.get("missing", [])[:10]:
-            package = str(module).partition(".")[0]
-            if any(package in source for source in self.cells.values()):  # so never a test's input
-                self.environment[printable(f"{package} is not installed")] = None

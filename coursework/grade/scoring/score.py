@@ -9,26 +9,24 @@ from coursework.assignment import Assignment, is_answer
 from coursework.grade.scoring.attempts import Attempt
 from coursework.grade.scoring.follow_through import FollowThrough
 from coursework.grade.scoring.results import Check, Score
-from coursework.grade.scoring.running import (
-    Blank,
-    OverBudget,
-    Run,
-    Session,
-    Unanswered,
-    printable,
-)
+from coursework.grade.scoring.running import Blank, OverBudget, Run, Session, Unanswered, printable
 from coursework.key import Key, answer_key
 from coursework.sandbox import Limits, Sandbox
 from coursework.storage import Files
 
 
 def score(
-    assignment: Assignment, code: list[str], data: Files, sandbox: Sandbox, limits: Limits
+    assignment: Assignment,
+    code: list[str],
+    data: Files,
+    sandbox: Sandbox,
+    limits: Limits,
+    strict: bool = True,
 ) -> Score:
     cells = _cells_to_run(assignment, code)
     session = Session(data, assignment.answers, sandbox, limits)
-    run = Run(session, dict(cells))
-    with answer_key(assignment, data) as key, contextlib.closing(session):
+    run = Run(session, cells, mend={})
+    with answer_key(assignment, data, strict) as key, contextlib.closing(session):
         try:
             # Feedback quotes values, errors and self-checks, so they precede any hidden input.
             attempts = [
@@ -41,7 +39,12 @@ def score(
             raise TimeoutError(f"used up all {limits.budget:g} seconds") from None
         handed_out = {cell["source"] for cell in assignment.handed_out}
         written = {n: source for n, source in cells.items() if source not in handed_out}
-        _note_blanks(attempts, "\n".join(written.values()))
+        words = set(re.findall(r"\w+", "\n".join(written.values())))
+        missing = sorted(session.missing & words)  # so never a test's input
+        for attempt in attempts:  # an answer that none of their own cells sets was not attempted
+            absent = [name for name in attempt.test.names if name not in words]
+            if absent and attempt.failure and not attempt.readings:
+                attempt.failure = Blank(f"{absent[0]} is not answered.")
 
         quoted = [name for question in assignment.questions for name in question.quoted]
         own = {name: value for attempt in attempts for name, value in attempt.values.items()}
@@ -50,12 +53,12 @@ def score(
             checks={q.name: [] for q in assignment.questions if not q.written},
             errors={n: text for n, text in errors if n > 0 and n in written},
             stopped=list(session.stopped),
-            environment=list(run.environment),
+            environment=[f"{name} is not installed" for name in missing] + sorted(run.outside),
             facts=facts,
             own_facts={name: compare.shown(own[name]) for name in facts if name in own},
         )
         session.seconds_left = limits.budget  # follow-through can only add marks
-        follow_through = FollowThrough(assignment, key, run, cells)
+        follow_through = FollowThrough(assignment, key, run)
         for attempt in attempts:
             result.checks[attempt.question.name].append(_check(attempt, key, follow_through))
     return result
@@ -67,15 +70,6 @@ def _cells_to_run(assignment: Assignment, code: list[str]) -> dict[int, str]:
     # A spare copy of an unanswered cell would wipe out the real answer.
     blanks = {cell["source"] for cell in assignment.handed_out if is_answer(cell)}
     return {n: source for n, source in cells if not (source in blanks and "..." in source)}
-
-
-def _note_blanks(attempts: list[Attempt], own_code: str) -> None:
-    """An answer that none of the student's own cells sets was not attempted."""
-    words = set(re.findall(r"\w+", own_code))
-    for attempt in attempts:
-        absent = [name for name in attempt.test.names if name not in words]
-        if absent and attempt.failure and not attempt.readings:
-            attempt.failure = Blank(f"{absent[0]} is not answered.")
 
 
 def _check(attempt: Attempt, key: Key, follow_through: FollowThrough) -> Check:

@@ -61,9 +61,8 @@ def despite_missing_packages(action: Callable[[], Any], missing: list[str]) -> A
             missing.append(error.name)
             sys.modules[error.name] = stand_in = MagicMock(__path__=[], __spec__=None)
             if error.name == "google.colab":
-                stand_in.files.upload = lambda: {
-                    p.name: p.read_bytes() for p in Path().glob("*.csv")
-                }
+                uploads = {path.name: path.read_bytes() for path in Path().glob("*.csv")}
+                stand_in.files.upload.return_value = uploads
 
 
 def find_data_anywhere(folder: Path) -> None:
@@ -84,12 +83,6 @@ def find_data_anywhere(folder: Path) -> None:
 
         return wrapper
 
-    def read_table(*args: Any, **kwargs: Any) -> Any:
-        from lib import tables  # only now, since few notebooks need it
-
-        return tables.read_table(*args, **kwargs)
-
-    vars(lib)["read_table"] = lenient(read_table)
     readers = [(builtins, "open"), (io, "open"), (np, "loadtxt"), (np, "genfromtxt")]
-    for module, name in [*readers, (pd, "read_csv")]:
+    for module, name in [*readers, (pd, "read_csv"), (lib, "read_table")]:
         setattr(module, name, lenient(getattr(module, name)))

@@ -2,12 +2,13 @@
 
 import ast
 import builtins
-import contextlib
 import functools
 import gc
 import json
 import os
+import pickle
 import sys
+import time
 import types
 from pathlib import Path
 from typing import Any
@@ -32,7 +33,7 @@ def is_blank(value: Any) -> bool:
 
 def describe(error: BaseException) -> Reply:
     if isinstance(error, MemoryError):
-        return {"out_of_memory": True}
+        os._exit(watch.MEMORY)
     # Python has a private kind of SyntaxError, whose name would puzzle a student.
     kind = next(k.__name__ for k in type(error).__mro__ if not k.__name__.startswith("_"))
     outside = isinstance(error, OSError | ImportError)
@@ -48,7 +49,7 @@ class Runner:
         self.fresh = dict(self.variables)
         self.folder = Path.cwd()
         self.moments: dict[str, dict[str, Any]] = {}
-        self.typed: dict[str, Any] = {}
+        self.statements: list[ast.stmt | SyntaxError] = []  # of the current cell
         self.missing: list[str] = []
         leniency.find_data_anywhere(self.folder)
 
@@ -71,29 +72,38 @@ class Runner:
         watch.cap_memory(megabytes)
         return {}
 
-    def begin(self, files: dict[str, str], answers: list[str], mend: Reply) -> Reply:
-        """Start the notebook afresh. The answers named in ``mend`` are held at right values."""
+    def begin(self, files: dict[str, str], answers: list[str], mend: str) -> Reply:
+        """Start the notebook afresh. The answers in ``mend``, a pickle, are held at its values."""
         os.chdir(self.folder)
         for name, text in files.items():
             Path(name).write_text(text, encoding="utf-8")
-        right = mend.get("values", {})
-        exec(mend.get("source", ""), right)
-        self.mended = {name: right[name] for name in mend.get("names", [])}
+        self.mended = pickle.loads(bytes.fromhex(mend))
         self.answers, self.answered = answers, set[str]()
         self._become(self.fresh)
         return {}
 
-    def run(self, source: str, moment: str, keep: bool) -> Reply:
-        """Run a cell, carrying on after an error. Keep the variables if it gave a new answer."""
-        errors = []
-        for statement in leniency.statements(source, lambda: self.shell.transform_cell(source)):
-            try:
-                self._execute(statement)
-            except MemoryError:
-                raise
-            except BaseException as error:
-                errors.append(describe(error))
+    def parse(self, source: str) -> Reply:
+        """Begin a cell. The grader asks for each statement, so it knows which one oversteps."""
+        statements = leniency.statements(source, lambda: self.shell.transform_cell(source))
+        self.statements = list(statements)
+        return {"statements": len(self.statements)}
+
+    def execute(self, index: int) -> Reply:
+        if isinstance(statement := self.statements[index], SyntaxError):
+            raise statement
+        code = compile(ast.Module([statement], []), "cell", "exec")
+        before = dict(self.variables)
+        try:
+            leniency.despite_missing_packages(lambda: exec(code, self.variables), self.missing)
+        finally:
             self._mend(finished=False)
+        if isinstance(statement, ast.Import | ast.ImportFrom):  # 'import nunpy as np' keeps NumPy
+            mocked = [name for name in before if isinstance(self.variables[name], MagicMock)]
+            self.variables.update({name: before[name] for name in mocked})
+        return {}
+
+    def end(self, moment: str, keep: bool) -> Reply:
+        """End a cell, and keep the variables if it gave a new answer."""
         self._mend(finished=True)
         if pyplot := sys.modules.get("matplotlib.pyplot"):
             pyplot.close("all")
@@ -102,54 +112,26 @@ class Runner:
             copies = {name: copied(self.variables[name]) for name in answered}
             self.moments[moment] = self.variables | copies
         self.answered |= answered
-        news = {"kept": kept, "answered": sorted(answered), "missing": self._missed()}
-        return news | (errors[0] if errors else {})
+        return {"kept": kept, "answered": sorted(answered)}
 
     def get(self, name: str, moment: str) -> Reply:
         value = self.moments[moment].get(name)
         if is_blank(value):
             return {"blank": True}
-        if callable(value):
-            return {"function": True}
-        typed = name in self.typed and self.typed[name] == json.dumps(value, default=encode)
-        return {"value": value, "typed": typed}
+        return {"function": True} if callable(value) else {"value": value}
 
     def call(self, name: str, moment: str, args: list[Any], kwargs: Reply) -> Reply:
         self._become(self.moments[moment])  # for the other functions and variables that it uses
         call = functools.partial(self.variables[name], *args, **kwargs)
-        try:
-            reply = {"value": leniency.despite_missing_packages(call, self.missing)}
-        except Exception as error:
-            reply = describe(error)
-        return reply | {"missing": self._missed()}
+        return {"value": leniency.despite_missing_packages(call, self.missing)}
 
-    def _missed(self) -> list[str]:
+    def missed(self) -> list[str]:
         """The packages that are not installed, and were used as well as imported."""
-        return [name for name in self.missing if getattr(sys.modules[name], "mock_calls", None)]
+        return [name for name in self.missing if getattr(sys.modules.get(name), "mock_calls", 0)]
 
     def _become(self, variables: dict[str, Any]) -> None:
         self.variables.clear()
         self.variables.update(variables)
-
-    def _execute(self, statement: ast.stmt | SyntaxError) -> None:
-        if isinstance(statement, SyntaxError):
-            raise statement
-        code = compile(ast.Module([statement], []), "cell", "exec")
-        before = dict(self.variables)
-        leniency.despite_missing_packages(lambda: exec(code, self.variables), self.missing)
-        if isinstance(statement, ast.Import | ast.ImportFrom):  # 'import nunpy as np' keeps NumPy
-            mocked = [name for name in before if isinstance(self.variables[name], MagicMock)]
-            self.variables.update({name: before[name] for name in mocked})
-        elif isinstance(statement, ast.Assign):
-            self._note_typed_numbers(statement)
-
-    def _note_typed_numbers(self, statement: ast.Assign) -> None:
-        names = [node for node in ast.walk(statement) if isinstance(node, ast.Name)]
-        used = [self.variables.get(n.id, sys) for n in names if isinstance(n.ctx, ast.Load)]
-        if all(isinstance(value, types.ModuleType) for value in used):
-            for name in {node.id for node in names}.intersection(self.answers):
-                with contextlib.suppress(TypeError, ValueError):  # it is not made of numbers
-                    self.typed[name] = json.dumps(self.variables.get(name), default=encode)
 
     def _mend(self, finished: bool) -> None:
         for name, right in self.mended.items():
@@ -169,9 +151,16 @@ def main() -> None:
     gc.freeze()  # collecting garbage among the packages' objects would take a tenth of the time
     gc.set_threshold(100_000)
     for line in requests:
+        start = time.process_time()
         try:
             request = json.loads(line, object_hook=decode)
-            reply = json.dumps(getattr(runner, request.pop("do"))(**request), default=encode)
+            watch.cap_time(request.pop("seconds"))
+            outcome = getattr(runner, request.pop("do"))(**request)
+        except BaseException as error:
+            outcome = describe(error)
+        outcome |= {"seconds": time.process_time() - start, "missing": runner.missed()}
+        try:
+            reply = json.dumps(outcome, default=encode)
         except BaseException as error:
             reply = json.dumps(describe(error))
         if len(reply) >= MAX_REPLY:

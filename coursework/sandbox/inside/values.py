@@ -1,4 +1,4 @@
-"""How values cross the sandbox's wall: as JSON, so that nothing is ever unpickled."""
+"""How values leave the sandbox: as JSON, so that nothing from it is ever unpickled."""
 
 import contextlib
 import copy
@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from pandas.api.extensions import ExtensionArray
 
 MAX_REPLY = 8 * 2**20
 
@@ -14,12 +15,10 @@ def encode(value: Any) -> Any:
     """The ``default`` hook of ``json.dumps``, for what JSON itself lacks."""
     if isinstance(value, pd.DataFrame):
         return {"__table__": {str(name): column.to_numpy() for name, column in value.items()}}
-    if isinstance(value, np.ndarray | pd.Series | pd.Index | pd.api.extensions.ExtensionArray):
+    if isinstance(value, range | np.ndarray | pd.Series | pd.Index | ExtensionArray):
         return {"__array__": np.asarray(value).tolist()}
     if isinstance(value, np.number | np.bool_):
         return value.item()
-    if isinstance(value, range):
-        return list(value)
     return float(value) if hasattr(value, "__float__") else None
 
 

@@ -1,12 +1,13 @@
-"""The limits on memory and processes.
+"""The limits on time, memory and processes.
 
-The grader applies them from outside. It cannot see into a container, which may be in a virtual
-machine, so there this file is the first process, and applies them to the runner.
+The grader watches the last two from outside. It cannot see into a container, which may be in a
+virtual machine, so there this file is the first process, and watches the runner.
 """
 
 import contextlib
 import os
 import shutil
+import signal
 import sys
 import time
 
@@ -14,10 +15,15 @@ import psutil
 
 MB = 2**20
 MAX_PROCESSES = 32
+SCRATCH_SPACE = 128 * MB
+PATIENCE = 10  # the clock may run this many times the CPU limit: only code that waits gets there
 INTERVAL = 0.1
-NO_MEMORY = "ran out of memory"
-MEMORY, PROCESSES = 101, 102  # exit statuses
-CAUSES = {MEMORY: NO_MEMORY, PROCESSES: f"started more than {MAX_PROCESSES} processes"}
+MEMORY, PROCESSES, TIME = 9, 102, 27  # exit statuses. The first is SIGKILL, and the last SIGPROF.
+CAUSES = {
+    MEMORY: "ran out of memory",
+    PROCESSES: f"started more than {MAX_PROCESSES} processes",
+    TIME: "ran for more than the time limit",
+}
 
 
 def family(parent: psutil.Process) -> list[psutil.Process]:
@@ -47,6 +53,12 @@ def cap_memory(megabytes: int) -> None:
                 resource.setrlimit(kind, (most, most))
 
 
+def cap_time(seconds: float) -> None:
+    """End this process after so much more CPU time, which other programs cannot use up."""
+    if sys.platform != "win32":
+        signal.setitimer(signal.ITIMER_PROF, seconds)
+
+
 def supervise(megabytes: int, lifetime: float) -> int:
     shutil.copytree("/course/matplotlib", os.environ["MPLCONFIGDIR"])  # its list of fonts
     runner = psutil.Popen([sys.executable, "-m", "inside.runner"], cwd="/notebook")
@@ -55,7 +67,7 @@ def supervise(megabytes: int, lifetime: float) -> int:
         if status := overstepped(psutil.Process(), megabytes):
             return status
         time.sleep(INTERVAL)
-    return MEMORY if runner.returncode == -9 else int(runner.returncode != 0)  # -9: the kernel
+    return abs(runner.returncode or 0)
 
 
 if __name__ == "__main__":
