@@ -15,7 +15,7 @@ from lib._inputs.data import Data
 from lib._inputs.predictors import read_data
 from lib._inputs.table import Categories
 from lib.loess import Loess
-from lib.model import Predictor, TrainedFit, TrainedModel
+from lib.model import TrainedFit, TrainedModel
 
 TOLERANCE = 1e-6  # backfitting stops when no term moves by this share of the sd of y
 MAX_ITERATIONS = 2_000
@@ -198,7 +198,7 @@ class AdditiveFit(TrainedFit):
 
     def __init__(self, model: Additive, data: Data) -> None:
         super().__init__(model, data)
-        backfit: Predictor = self._predictor
+        backfit = self._predictor
         assert isinstance(backfit, Backfit)
         if np.isnan(backfit.intercept):
             raise ValueError(

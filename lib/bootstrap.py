@@ -3,7 +3,7 @@
 import numpy as np
 
 from lib import _fast
-from lib._inputs.arrays import Floats, Integers, Seed, Values
+from lib._inputs.arrays import Floats, Integers, Seed, Values, is_known
 from lib._inputs.checks import number_between, one_of, seeded, small_enough, warn, whole_number
 from lib._inputs.data import Data
 from lib._inputs.units import rows_of_each_unit, unit_of_each_row
@@ -111,7 +111,7 @@ def bootstrap_band(
     small_enough(n_boot * len(points), "n_boot times the number of points")
     x0 = data.in_range(points, extrapolate=extrapolate)
 
-    known = ~np.isnan(x0) if x0.ndim == 1 else ~np.isnan(x0).any(axis=1)
+    known = is_known(x0)
     estimate, curves = np.full(len(x0), np.nan), np.full((n_boot, len(x0)), np.nan)
     if known.any():
         with _fast.large_job():

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from lib._inputs.arrays import Estimate, Floats, Points, Values
+from lib._inputs.arrays import Estimate, Floats, Points, Values, is_known
 from lib._inputs.checks import warn
 from lib._inputs.data import Data
 from lib._inputs.table import with_dummies
@@ -205,8 +205,7 @@ class Fit:
         return data.levels[degrees < self.model.degree]
 
     def _report_empty(self, value: Floats, x0: Floats) -> None:
-        known = ~np.isnan(x0) if x0.ndim == 1 else ~np.isnan(x0).any(axis=1)
-        if empty := np.count_nonzero(np.isnan(value) & known):
+        if empty := np.count_nonzero(np.isnan(value) & is_known(x0)):
             place = "window" if self.edges is None else "bin"
             warn(f"{empty} of {len(x0)} points fall in an empty {place} and get NaN.")
 
@@ -244,8 +243,7 @@ class LocalFit:
         """The local polynomial at any points."""
         data, weights = self._data, self.weights[self._data.used]
         x0 = data.in_range(at, extrapolate=True)
-        curve = np.full(len(x0), np.nan)
-        known = ~np.isnan(x0) if x0.ndim == 1 else ~np.isnan(x0).any(axis=1)
+        curve, known = np.full(len(x0), np.nan), is_known(x0)
         if not weights.any():
             return curve
         x = np.concatenate([data.x, x0[known]])

@@ -9,7 +9,7 @@ import numpy as np
 
 from lib import _fast
 from lib._frames import frame
-from lib._inputs.arrays import Floats, Integers, Seed, Values
+from lib._inputs.arrays import Floats, Seed, Values
 from lib._inputs.checks import seeded, small_enough, whole_number
 from lib._inputs.columns import as_array
 from lib._inputs.predictors import read_data
@@ -63,18 +63,20 @@ def learning_curve(
     unit = unit_of_each_row(data, cluster, block, at_least=2)
     fold = fold_of_each_row(data, unit, whole_number(folds, "folds", 2), generator)
     sizes = _sizes(sizes, most=data.n - int(np.bincount(fold).max()))
-    small_enough(len(given) * len(sizes) * data.n, "these models and sizes")
+    small_enough(max(len(given) * len(sizes), folds) * data.n, "these models and sizes")
     ready = [model.for_data(data, sizes[0]) for model in as_models(given)]
     unit = np.arange(data.n) if unit is None else unit
     # Whole clusters join the training rows one after another, as they would in a larger study.
-    order = np.argsort(generator.permutation(unit.max() + 1)[unit], kind="stable")
+    # Each fold has its own order, or its small training sets would repeat the other folds' rows.
+    ranks = (generator.permutation(unit.max() + 1)[unit] for _ in range(folds))
+    orders = [np.argsort(rank, kind="stable") for rank in ranks]
 
     cases = list(product(ready, sizes))
     training, errors = np.empty((len(cases), folds)), np.empty((len(cases), data.n))
     with _fast.large_job():
         for case, k in progress(list(product(range(len(cases)), range(folds))), "Learning curve"):
             model, size = cases[case]
-            train, test = order[fold[order] != k][:size], np.flatnonzero(fold == k)
+            train, test = orders[k][fold[orders[k]] != k][:size], np.flatnonzero(fold == k)
             both = np.concatenate([train, test])
             fitted = model.curve(data.x[train], data.y[train], data.weights[train], data.x[both])
             residuals = data.y[both] - fitted
@@ -97,8 +99,7 @@ def learning_curve(
 
 def _sizes(sizes: Values, most: int) -> list[int]:
     if sizes is None:
-        default: Integers = np.geomspace(min(max(most / 10, 30), most), most, 6).round().astype(int)
-        sizes = default
+        sizes = np.geomspace(min(max(most / 10, 30), most), most, 6).round().astype(int)
     checked = {whole_number(n, "each of sizes", 1, most) for n in as_array(sizes, "sizes").tolist()}
     if not checked:
         raise ValueError("sizes is empty")

@@ -51,7 +51,8 @@ def uncorrelated_terms(x: Floats, weights: Floats, degree: int) -> Floats:
 
 
 def polynomial_terms(x: Floats, degree: int) -> Floats:
-    """The columns of x; for degree 2 also their squares and their products in pairs."""
+    """The columns of x, rescaled; for degree 2 also their squares and their products in pairs."""
+    x = x / np.where(x.any(axis=0), np.abs(x).max(axis=0), 1)  # so that squares cannot overflow
     pairs = combinations_with_replacement(x.T, 2) if degree == 2 else []
     return np.column_stack([x if degree else x[:, :0], *(a * b for a, b in pairs)])
 
@@ -76,6 +77,7 @@ def uncorrelated_columns(design: Floats, weights: Floats) -> tuple[Floats, Mask]
     """
     n, total = len(weights), weights.sum()
     design = design - design[weights.argmax()]  # so that a constant column is exactly zero
+    design /= np.where(design[:n].any(axis=0), np.abs(design[:n]).max(axis=0), 1)
     design -= weights @ design[:n] / total
     norm = np.sqrt(weights @ design[:n] ** 2)
     off_a_constant = design[n:, norm == 0].any(axis=1)

@@ -141,8 +141,9 @@ def trimmed_sd(x: Floats) -> Floats:
     Where that leaves only one value, the whole column's serves.
     """
     trim = ceil(0.1 * len(x))
-    middle = np.sort(x.T)[:, trim : len(x) - trim]
-    if middle.shape[1] > 1 and (middle[:, 0] < middle[:, -1]).all():
-        return np.asarray(middle.std(axis=1, ddof=1))
-    columns = [m if len(set(m)) > 1 else whole for m, whole in zip(middle, x.T, strict=True)]
-    return np.array([column.std(ddof=1) if np.ptp(column) else 1.0 for column in columns])
+    ordered = np.sort(x.T)
+    extent = np.where(ordered[:, -1] > ordered[:, 0], ordered[:, -1] - ordered[:, 0], 1)
+    ordered = (ordered - ordered[:, [len(x) // 2]]) / extent[:, None]  # so squares cannot overflow
+    middle = ordered[:, trim : len(x) - trim]
+    sd = [m.std(ddof=1) if m.any() else c.std() or 1 for m, c in zip(middle, ordered, strict=True)]
+    return np.asarray(extent * sd)

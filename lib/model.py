@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from lib._inputs.arrays import Estimate, Floats, Target, Values
+from lib._inputs.arrays import Estimate, Floats, Target, Values, is_known
 from lib._inputs.data import Data
 from lib._inputs.predictors import read_data
 from lib.fit import Fit
@@ -70,7 +70,7 @@ class TrainedFit(Fit):
 
     def _estimate(self, x0: Floats, noise: Floats | None = None) -> Estimate:
         value, leverage, variance = np.full((3, len(x0)), np.nan)
-        known = ~np.isnan(x0) if x0.ndim == 1 else ~np.isnan(x0).any(axis=1)
+        known = is_known(x0)
         if known.any():
             value[known] = self._predictor(x0[known])
         return Estimate(value, leverage, variance)

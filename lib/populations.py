@@ -93,6 +93,7 @@ class FinitePopulation(Population):
         return rng.choice(size, n, replace=False, shuffle=False)
 
     def sample(self, n: int, *, replace: bool = False, rng: Seed = None) -> tuple[Points, Floats]:
+        """Draw the x and y of n rows."""
         rows = self.draw_rows(whole_number(n, "n", 1), replace, seeded(rng))
         return self.data.points[rows], self.data.y[rows]
 

@@ -1,5 +1,7 @@
 """LOESS as a scikit-learn estimator. No other file in lib imports scikit-learn."""
 
+from dataclasses import replace
+from math import comb
 from typing import Any, Self
 
 import numpy as np
@@ -7,6 +9,7 @@ from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from lib._inputs.arrays import Floats, Values
+from lib._inputs.checks import warn
 from lib.loess import Loess
 
 
@@ -14,6 +17,8 @@ class LoessRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
     """`Loess` for scikit-learn's ``Pipeline`` and ``GridSearchCV``, with the same parameters.
 
     X has one to four numeric columns. Unlike `Fit.predict`, ``predict`` always extrapolates.
+    If a neighbourhood has fewer rows than the polynomial has coefficients, the degree is lowered
+    with a warning, since a search may try any span on any fold.
 
     Attributes
     ----------
@@ -35,7 +40,12 @@ class LoessRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
 
     def fit(self, X: Values, y: Values) -> Self:
         X, y = validate_data(self, X, y, y_numeric=True, ensure_min_samples=2)
-        self.fit_ = Loess(self.span, self.degree, self.robust).fit(X, y)
+        model, (n, predictors) = Loess(self.span, self.degree, self.robust), X.shape
+        while model.degree and model.neighbours(n) < comb(predictors + model.degree, predictors):
+            model = replace(model, degree=model.degree - 1)
+        self.fit_ = model.fit(X, y)
+        if model.degree < self.degree:
+            warn(f"Span {self.span:g} of {n} rows is too few for more than degree {model.degree}.")
         return self
 
     def predict(self, X: Any) -> Floats:

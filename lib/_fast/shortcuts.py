@@ -202,12 +202,12 @@ class NearestRows(Window):
     def estimate(self, rows: Rows, at: Floats, noise: Floats | None) -> Floats:
         if at.ndim == 1:
             return super().estimate(rows, at, noise)
-        last, kernel = self.neighbours(rows.n) - 1, quickened(self.kernel)
+        last = self.neighbours(rows.n) - 1
 
         def radius(squares: Floats) -> Floats:
             return np.sqrt(np.partition(squares, last)[:, last]) * self.stretch
 
-        return surfaces.fit(rows, at, noise, self.degree, kernel, self.scales(rows.x), radius)
+        return surfaces.fit(rows, at, noise, self.degree, self.kernel, self.scales(rows.x), radius)
 
     def leave_one_out(self, rows: Rows) -> Floats:
         # With several predictors, taking a row out changes their scales.

@@ -7,6 +7,7 @@ from itertools import combinations_with_replacement
 import numpy as np
 
 from lib._fast.normal_equations import solve
+from lib._fast.polynomials import as_polynomial
 from lib._fast.samples import Rows
 from lib._fast.totals import chunks
 from lib._inputs.arrays import Floats, Integers
@@ -27,7 +28,7 @@ def fit(
     radius: Callable[[Floats], Floats],
 ) -> Floats:
     """Value, leverage and variance. `radius` takes squared distances, with a row per target."""
-    x, weights = rows.x, rows.weights
+    x, weights, polynomial = rows.x, rows.weights, as_polynomial(kernel)
     origin, centre = np.median(x, axis=0), np.median(rows.y)
     columns, targets = ((x - origin) / scales).T.copy(), ((at - origin) / scales).T.copy()
     monomials, product = _monomials(len(scales), degree)
@@ -35,19 +36,26 @@ def fit(
     summed = np.vstack([table * weights, table[:terms] * weights * (rows.y - centre)]).T
     noisy = None if noise is None else (table * weights**2 * noise).T
 
-    def near(part: slice | Integers) -> Floats:
-        squares = np.zeros((len(at[part]), rows.n))
+    def distances(part: Integers) -> tuple[Floats, Floats]:
+        squares = np.zeros((len(part), rows.n))
         for column, target in zip(columns, targets[:, part], strict=True):
             offset = column - target[:, None]
             squares += np.square(offset, out=offset)
         reach = radius(squares)[:, None]
-        return weigh(np.sqrt(squares, out=squares), reach, kernel)
+        return np.sqrt(squares, out=squares), reach
+
+    def near(distance: Floats, reach: Floats) -> Floats:
+        if not (polynomial and polynomial.outer):
+            return weigh(distance, reach, kernel)
+        # This kernel ends at 0. A radius of zero gives no weight, and that fit is redone below.
+        distance *= 1 / np.where(reach > 0, reach, np.nan)
+        return polynomial.weight(np.fmin(distance, 1, out=distance))
 
     results = np.empty((3, len(at)))
     for block in progress(chunks(len(at), 1, TARGETS_AT_ONCE), "Fitting"):
         places, sums, noise_sums = np.arange(len(at))[block], [], []
         for part in chunks(len(places), rows.n):
-            kernels = near(places[part])
+            kernels = near(*distances(places[part]))
             sums.append(kernels @ summed)
             if noisy is not None:
                 noise_sums.append(kernels**2 @ noisy)
@@ -59,7 +67,8 @@ def fit(
         results[:, block] = solve(grams[0], moments[-terms:], noise_gram, target, size)[0][:3]
 
     for j in progress(np.flatnonzero(np.isnan(results[0])).tolist(), "Fitting"):
-        shares = least_squares(x, weights * near(slice(j, j + 1))[0], degree, at[j])
+        [neighbourhood] = weigh(*distances(np.array([j])), kernel)
+        shares = least_squares(x, weights * neighbourhood, degree, at[j])
         own = (x == at[j]).all(axis=1)
         results[:2, j] = shares @ (rows.y - centre), shares @ own / (weights @ own or 1)
         results[2, j] = np.nan if noise is None else shares**2 @ noise

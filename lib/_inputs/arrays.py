@@ -20,3 +20,8 @@ class Estimate(NamedTuple):
     value: Floats
     leverage: Floats  # the share in the fit of a row of weight 1 that sits at the point
     variance: Floats  # NaN unless the variance of each row's y was given
+
+
+def is_known(points: Floats) -> Mask:
+    """Which points have a value for every predictor."""
+    return np.asarray(~np.isnan(points).any(axis=tuple(range(1, points.ndim))))

@@ -68,6 +68,11 @@ def test_a_column_that_is_mostly_one_value_still_has_a_scale():
     assert_allclose(*(lib.Loess().fit(x * [1, unit], Y).fitted for unit in (1, 1e6)))
 
 
+@every_model
+def test_the_units_of_a_column_do_not_matter(model):
+    assert_allclose(model.fit(X * [1e-200, 1e200], Y).fitted, model.fit(X, Y).fitted)
+
+
 def test_a_surfaces_local_fit():
     fit, point = lib.Loess(0.4).fit(X, Y), {"c": 0.5, "a": 0}
     local = fit.local(point)

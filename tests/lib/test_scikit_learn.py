@@ -17,7 +17,6 @@ import lib
 
 WAGES = lib.load_dataset("wages")[::40]
 Y = WAGES["wage"]
-pytestmark = pytest.mark.filterwarnings("error::UserWarning:sklearn")
 
 
 @pytest.mark.parametrize("x", [WAGES["school"], WAGES[["school"]], WAGES[["school", "exper"]]])
@@ -73,8 +72,17 @@ def test_a_grid_search_scores_as_cross_validate_does():
     assert_allclose(-search.cv_results_["mean_test_score"], expected)
 
 
+def test_too_few_rows_lower_the_regressors_degree():
+    x, y = WAGES[["school", "exper"]][:7], Y[:7]
+    with pytest.warns(UserWarning, match="more than degree 1"):
+        assert_allclose(
+            lib.LoessRegressor().fit(x, y).predict(x), lib.Loess(degree=1).fit(x, y).fitted
+        )
+
+
+@pytest.mark.filterwarnings("ignore:Span")
 def test_scikit_learns_own_checks_pass_unless_they_need_over_four_columns():
-    results = check_estimator(lib.LoessRegressor(degree=1), on_fail=None, on_skip=None)
+    results = check_estimator(lib.LoessRegressor(), on_fail=None, on_skip=None)
     errors = {r["check_name"]: r["exception"] for r in results if r["status"] == "failed"}
     assert not {k: e for k, e in errors.items() if "at most 4 columns" not in f"{e} {e.__cause__}"}
     assert sum(r["status"] == "passed" for r in results) > 35
