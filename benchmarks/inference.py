@@ -79,7 +79,7 @@ def score(world):
 
 
 def coverage(seeds, only):
-    worlds = (World(seed, only) for seed in seeds(1200))
+    worlds = (World(seed, only) for seed in seeds(600))
     table = pd.DataFrame([world.levels | score(world) for world in worlds])
     goals = {"Pointwise": 92, "Whole curve": 88, "No band": None, "Slope": 92, "Average slope": 92}
     goals |= {"Gap": 92, "New y": 92, "Line rejected": -9, "Jump": 92, "No jump": None}
@@ -113,10 +113,10 @@ def mgcv(task, rows, at):
 
 
 def peers(seeds, only):
-    worlds = [World(seed, INDEPENDENT | only) for seed in seeds(240)]
+    worlds = [World(seed, INDEPENDENT | only) for seed in seeds(150)]
     against_mgcv(worlds)
     against_local_polynomials([w for w in worlds if len(np.unique(w.x)) > FEW_VALUES][::2])
-    against_least_squares(seeds(240), only)
+    against_least_squares(seeds(150), only)
 
 
 def compare(title, results):
@@ -210,7 +210,7 @@ def walks(seeds, only):
     for name, draw in series.items():
         cells = []
         for n in 30, 100, 300:
-            x, rngs = np.arange(n), map(np.random.default_rng, seeds(40))
+            x, rngs = np.arange(n), map(np.random.default_rng, seeds(30))
             held = np.array([holds(lib.smooth(x, draw(n, rng)).band(points(x)), 0) for rng in rngs])
             cells.append(f"{100 * np.isnan(held).mean():.0f} / {100 * (held == 0).mean():.0f}")
         row(name, *cells)

@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from lib import _fast
-from lib._inputs.arrays import Floats, Mask
+from lib._inputs.arrays import Floats, Integers, Mask
 from lib._inputs.checks import small_enough
 from lib.fit import Fit
 from lib.inference.analysis import Analysis
@@ -105,8 +105,8 @@ class Answers:
     def _too_far(self, at: Floats) -> Mask:
         """Where the curve would rest on guesswork rather than on rows nearby."""
         x, (weights, found) = self.rows.x, self._around(at)
-        after = x.searchsorted(at).clip(1, len(x) - 1)
-        nearest = np.minimum(np.abs(at - x[after - 1]), np.abs(x[after] - at))
+        after: Integers = x.searchsorted(at).clip(1, len(x) - 1)
+        nearest: Floats = np.minimum(abs(at - x.take(after - 1)), abs(x.take(after) - at))
         far = max(np.ptp(self.rows.limits) * HOLE, 2 * np.median(np.diff(self.bins.x)))
         in_a_hole = nearest > np.minimum(self.bins.radius(self.side, at, self.span) / 2, far)
         noisy = weights[0] ** 2 @ (1 / self.bins.count) > MOST_VARIANCE

@@ -22,7 +22,7 @@ class Clustered:
         self.controls, group = fit.controls, cluster % MOST_GROUPS
         self.order = np.argsort(group, kind="stable")
         self.starts = np.flatnonzero(np.diff(group[self.order], prepend=-1))
-        residuals = _corrected(fit, np.split(self.order, self.starts[1:]))[self.order]
+        residuals = _corrected(fit, group)[self.order]
         scores = np.vstack([self._totals(a * residuals) for a in self._rows(np.eye(len(fit.bins)))])
         self.covariance = scores @ scores.T
 
@@ -52,25 +52,26 @@ class Clustered:
         return np.add.reduceat(values, self.starts, axis=-1)
 
 
-def _corrected(fit: Smoothing, clusters: list[Integers]) -> Floats:
+def _corrected(fit: Smoothing, group: Integers) -> Floats:
     """Each cluster's residuals times ``(I - H) ** -0.5``, H being its block of the hat matrix."""
     controls, root = fit.controls, np.sqrt(fit.bins.rows.weight)
     factor = np.vstack([controls.basis, _curve_factor(fit)]) * root  # H is factor.T @ factor
     residuals = fit.residuals * root
     if len(controls.unit_weight) > 1:  # ... plus a mean for each fixed effect
-        for rows in clusters:
-            unit = np.unique(controls.unit[rows], return_inverse=True)[1]
-            leverage = np.bincount(unit, controls.unit_share[rows])
-            means = np.bincount(unit, root[rows] * residuals[rows]) / np.bincount(
-                unit, root[rows] ** 2
-            )
-            residuals[rows] += (_stretch(leverage) * means)[unit] * root[rows]
+        cell = np.unique(controls.unit.astype(np.int64) * MOST_GROUPS + group, return_inverse=True)[
+            1
+        ]
+        means = np.bincount(cell, root * residuals) / np.bincount(cell, root**2)
+        residuals += (_stretch(np.bincount(cell, controls.unit_share)) * means)[cell] * root
     else:
         factor = np.vstack([factor, root / np.sqrt(len(root))])
-    for rows in clusters:
-        block = factor[:, rows]
-        sizes, directions = np.linalg.svd(block, full_matrices=False)[1:]
-        residuals[rows] += directions @ residuals[rows] * _stretch(sizes**2) @ directions
+    order = np.argsort(group, kind="stable")
+    size = np.bincount(group)[group[order]]
+    for count in np.unique(size):  # all the clusters of one size at once
+        rows = order[size == count].reshape(-1, count)
+        directions, roots, _ = np.linalg.svd(factor.T[rows], full_matrices=False)
+        along = np.vecmat(residuals[rows], directions)
+        residuals[rows] += np.matvec(directions, along * _stretch(roots**2))
     return np.asarray(residuals / root)
 
 

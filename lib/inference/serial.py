@@ -12,7 +12,7 @@ from lib.inference.noise import Independent
 from lib.inference.smoothing import Smoothing
 
 ROUGHNESS = np.geomspace(1e-2, 1e14, 36)  # the trend's variance over the noise's
-MOST_WAVES = 100
+WAVES, BINS_PER_WAVE = 30, 10  # the trend has this many waves, and one more for so many bins
 FEWEST_STRETCHES = 5  # a series worth fewer independent rows than this wanders like a random walk
 
 
@@ -20,7 +20,7 @@ class Autoregressive:
     def __init__(self, fit: Smoothing, independent: Independent) -> None:
         bins = fit.bins
         gaps = np.diff(bins.x)  # times that are closer than usual still count as a step apart
-        time = np.append(0, np.maximum(gaps / np.median(gaps), 1).cumsum())
+        time: Floats = np.append(0, np.maximum(gaps / np.median(gaps), 1).cumsum())
         # The rows of one time may share all their noise, so each time counts as one row.
         first = np.diff(bins.rows.x, prepend=-np.inf) > 0
         shares = np.add.reduceat(bins.share, np.flatnonzero(first))
@@ -28,8 +28,8 @@ class Autoregressive:
         phi = np.append(0, np.exp(-1 / np.geomspace(0.45, 2 * len(bins), 15)))
         likelihood, variance = _reml(fit, time, scale, phi)
 
-        # Jeffreys' prior is flat in arcsin(phi). No autocorrelation at all is as likely as some.
-        prior = np.gradient(np.arcsin(phi)) + np.pi / 2 * (phi == 0)
+        # Jeffreys' prior is flat in arcsin(phi). No autocorrelation at all gets a fifth.
+        prior = np.gradient(np.arcsin(phi)) + np.pi / 8 * (phi == 0)
         posterior = prior[:, None] * np.exp(np.maximum(likelihood - likelihood.max(), -300))
         log_variance = np.average(np.log(variance), axis=1, weights=posterior)
         posterior = posterior.sum(axis=1) / posterior.sum()
@@ -37,12 +37,13 @@ class Autoregressive:
         # A walk is made of many like steps. A few large ones make a cliff or a peak.
         changes: Floats = np.diff(fit.means)
         steps: Floats = abs(changes - float(np.median(changes)))
-        like_steps = np.median(steps) > steps.mean() / 2
+        like_steps = float(np.median(steps)) > float(changes.std()) / 4
         self.wanders = bool(like_steps and posterior[stretches < FEWEST_STRETCHES].sum() > 0.5)
 
         mean = float(posterior @ phi)
         doubt = float(posterior @ (phi - mean) ** 2) ** 0.5
-        lags, rest = np.abs(time - time[:, None]), np.eye(len(bins)) - fit.controls.overlap
+        lags: Floats = abs(np.subtract.outer(time, time))
+        rest = np.eye(len(bins)) - fit.controls.overlap
 
         def covariance(value: float) -> Floats:
             shared = np.exp(np.interp(value, phi, log_variance)) * (value**lags).round(15)
@@ -65,7 +66,7 @@ def _reml(fit: Smoothing, time: Floats, scale: Floats, phi: Floats) -> tuple[Flo
     """The log-likelihood and the noise's variance, by autocorrelation (rows) and roughness."""
     # A spline is a line plus random waves, whose size falls with the square of their frequency.
     line, t = fit.bins.polynomials(1), (fit.bins.x - fit.bins.x[0]) / np.ptp(fit.bins.x)
-    k, fixed = np.arange(1, min(len(t), MOST_WAVES) + 1), line.shape[1]
+    k, fixed = np.arange(1, min(len(t), WAVES + len(t) // BINS_PER_WAVE) + 1), line.shape[1]
     waves = np.column_stack([t**2, np.cos(np.pi * np.outer(t, k)) / k**2])
     table = np.column_stack([line, waves / np.linalg.norm(1 / scale), fit.means]) / scale[:, None]
 

@@ -48,7 +48,8 @@ def test_bands_have_width_and_nest(data):
     known = ~np.isnan(usual.estimate)
     order = [whole.lower, usual.lower, narrow.lower, usual.estimate, narrow.upper, usual.upper]
     assert known.any()
-    assert (np.diff([*order, whole.upper], axis=0)[:, known] > 0).all()
+    order = np.array([*order, whole.upper])[:, known]
+    assert ((np.diff(order, axis=0) > 0) | (order[1:] == 0)).all()  # a positive y's bands stop at 0
     assert (curve.slope().width[known] > 0).all()
     assert 0 < curve.linearity().p_value <= 1
     assert "nan" not in str(curve.summary())
