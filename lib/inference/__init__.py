@@ -8,9 +8,10 @@ In the order in which they are used:
     controls   taking other variables out of y
     smoothing  the curve at one span, and its residuals
     noise      the variance of any weighted sum (`clusters`, `serial`)
-    analysis   choosing the span, and turning weights into estimates
+    analysis   choosing the span (`span`), and turning weights into estimates
     intervals  from standard errors to intervals and p-values
-    curve      `smooth` and its answers (`summary`, `results`, `pictures`)
+    answers    the weights behind each answer
+    curve      `smooth` (`summary`, `results`, `pictures`)
     cutoff     `jump`
 
 docs/inference.md gives the method, and book/references.md its sources.

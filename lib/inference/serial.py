@@ -2,7 +2,7 @@
 
 A slow wave may be trend or noise, and the data seldom settle which. So the trend is modelled as a
 smoothing spline, and every pairing of its roughness with an autocorrelation is weighed by its
-restricted likelihood (REML). The doubt that remains goes into the degrees of freedom.
+restricted likelihood (REML; Wang). The doubt that remains goes into the degrees of freedom.
 """
 
 import numpy as np
