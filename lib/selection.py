@@ -45,21 +45,25 @@ class SpanSelection:
         The spans that were tried, in ascending order.
     score
         Each one's score; lower is better.
-    df
-        Each one's degrees of freedom.
     """
 
     model: Loess
     method: str
     spans: Floats
     score: Floats
-    df: Floats
+    _data: Data
     unit: str = "row"  # what is left out together
 
     @property
     def span(self) -> float:
         """The winning span."""
         return self.model.span
+
+    @cached_property
+    def df(self) -> Floats:
+        """Each span's degrees of freedom."""
+        with _fast.large_job():
+            return np.array([Fit(replace(self.model, span=s), self._data).df for s in self.spans])
 
     @cached_property
     def scores(self) -> pd.DataFrame:
@@ -146,12 +150,12 @@ def select_span(
 
     each = progress(models, "Spans")
     with _fast.large_job():
-        score, df = np.array([_score_and_df(model, data, method, fold) for model in each]).T
+        score = np.array([_score(model, data, method, fold) for model in each])
     if np.isnan(score).all():
         raise ValueError(f"{data.n} rows are too few for {METHODS[method]} at any of these spans")
     best = np.flatnonzero(np.isclose(score, np.nanmin(score), rtol=1e-10, atol=0))[-1]
     name = "row" if unit is None else "cluster" if block is None else "block"
-    return SpanSelection(models[best], method, spans, score, df, name)
+    return SpanSelection(models[best], method, spans, score, data, name)
 
 
 def default_spans(n: int, coefficients: int) -> Floats:
@@ -159,9 +163,7 @@ def default_spans(n: int, coefficients: int) -> Floats:
     return np.unique([float(f"{span:.2g}") for span in [*np.geomspace(smallest, 1, 28), 2, 4]])
 
 
-def _score_and_df(
-    model: Loess, data: Data, method: str, fold: Integers | None
-) -> tuple[float, float]:
+def _score(model: Loess, data: Data, method: str, fold: Integers | None) -> float:
     fit, n = Fit(model, data), data.n
     errors = data.y - (fit.fitted[data.used] if fold is None else _predictions(model, data, fold))
     power = 1 if model.robust else 2
@@ -170,11 +172,11 @@ def _score_and_df(
         np.average(np.abs(errors) ** power, weights=data.weights), (1e-10 * data.y.std()) ** power
     )
     if method == "gcv":
-        return error * (n / _positive(n - fit.df)) ** 2, fit.df
+        return float(error) * (n / _positive(n - fit.df)) ** 2
     if method == "aicc":
         misfit = np.log(error) if error else -np.inf
-        return misfit + 1 + 2 * (fit.df + 1) / _positive(n - fit.df - 2), fit.df
-    return error, fit.df
+        return float(misfit) + 1 + 2 * (fit.df + 1) / _positive(n - fit.df - 2)
+    return float(error)
 
 
 def _predictions(model: Loess, data: Data, fold: Integers) -> Floats:
