@@ -94,7 +94,7 @@ def test_the_summary_counts_students_by_slip_and_names_nobody(
     assert "4 of 5 students" in text and "Ann" not in text and "pupil" not in text
     assert "2 q1 mean: It has the wrong sign. 1 q1 mean: It is out by a factor of 100" in text
     assert "The mean 0.2 / 1 25%" in text and "A function 2.0 / 2 100%" in text
-    assert "In words (4 still to mark)" in text
+    assert "In words 4 still to mark" in text
 
 
 def test_right_values_are_shown_only_on_request(release_tiny, tiny, tmp_path, command):

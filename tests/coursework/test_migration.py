@@ -75,4 +75,6 @@ def test_hw5_in_progress_keeps_its_marks_under_another_lib(term, command, releas
     out = term / "hw5"
     assert "FELL" not in command("grade", out, term / "computed")
     assert totals(out) == {"ann": "16", "bo": "16"}
+    command("grade", out, term / "pasted", "--choose")  # never graded with the lib that gave them
+    assert "effect_lower" in problems(out)["bo", "pasted"] and totals(out)["ann"] == "16"
     release_tiny("id,name\nann,Ann Roe\n", "hw5", out=out, update=True)  # it has the same data

@@ -61,7 +61,8 @@ def _about_files(row: Standing, owners: Owners) -> Iterator[tuple[str, str]]:
             yield "not counted", f"{row.describe(file)} came after you chose {row.file}"
         elif row.file and file.work != row.work:
             less = other and row.score and row.score.total < other.total and not row.choice
-            yield "scores less" if less else "unused", f"{row.describe(file)}: {row.file} counts"
+            detail = f"{row.file} counts, and not {row.describe(file)}"
+            yield "scores less" if less else "unused", detail
     if row.file:
         verdict = owners.verdict(row.file)
         likely = verdict.owner or verdict.suggestion
