@@ -11,6 +11,7 @@ import sys
 import tempfile
 import time
 import warnings
+from contextlib import redirect_stdout
 from pathlib import Path
 
 import numpy as np
@@ -115,7 +116,7 @@ def mgcv(task, rows, at):
 def peers(seeds, only):
     worlds = [World(seed, INDEPENDENT | only) for seed in seeds(150)]
     against_mgcv(worlds)
-    against_local_polynomials([w for w in worlds if len(np.unique(w.x)) > FEW_VALUES][::2])
+    against_local_polynomials([w for w in worlds if FEW_VALUES < len(set(w.x)) <= len(w.x) <= 200])
     against_least_squares(seeds(150), only)
 
 
@@ -158,6 +159,7 @@ def against_mgcv(worlds):
 
 
 def against_local_polynomials(worlds):
+    """On the smaller worlds with a continuous x, since these peers are slow."""
     from nprobust import lprobust
     from rdrobust import rdrobust
 
@@ -169,7 +171,8 @@ def against_local_polynomials(worlds):
         theirs = found["tau.bc"].to_numpy() + np.outer([-1.96, 1.96], found["se.rb"])
         bands.append(["All", world.mean(f, at), edges(lib.smooth(x, y).band(at)), theirs])
         y = world.y(lambda x, f=f, cutoff=cutoff: f(x) + 0.6 * (x >= cutoff))
-        theirs = rdrobust(y, x, c=cutoff).ci.loc["Robust"].to_numpy()
+        with redirect_stdout(None):  # it prints a notice about tied x
+            theirs = rdrobust(y, x, c=cutoff).ci.loc["Robust"].to_numpy()
         jumps.append(["All", 0.15 if world.binary else 0.6, edges(lib.jump(x, y, cutoff)), theirs])
     compare("nprobust", bands)
     compare("rdrobust", jumps)
