@@ -18,7 +18,7 @@ def explore_cutoff(*, cutoffs: Iterable[float] = CUTOFFS) -> Explorer:
     """Move the cutoff in the Senate elections, and compare the real jump with placebo jumps.
 
     A false cutoff uses only the elections on its own side of zero, so that the real jump cannot
-    leak into it.
+    leak into it. Every cutoff gets the span that is chosen at the real one.
 
     Parameters
     ----------
@@ -36,11 +36,14 @@ def explore_cutoff(*, cutoffs: Iterable[float] = CUTOFFS) -> Explorer:
         raise ValueError(f"cutoffs must lie between {-REACH} and {REACH}, got {outside[0]}")
     senate = lib.load_dataset("senate")
     margin, vote, state = senate["margin"], senate["next_vote"], senate["state"]
+    span = lib.jump(margin, vote, 0, cluster=state).left.span
     jumps, sides = {}, {}
     for cutoff in cutoffs:
         low, high = (0 if cutoff > 0 else -np.inf), (0 if cutoff < 0 else np.inf)
         used = margin.between(low, high, inclusive="left")
-        jumps[cutoff] = step = lib.jump(margin[used], vote[used], cutoff, cluster=state[used])
+        jumps[cutoff] = step = lib.jump(
+            margin[used], vote[used], cutoff, span=span, cluster=state[used]
+        )
         sides[cutoff] = [
             step.left.band(np.linspace(max(low, -REACH), cutoff, 30), extrapolate=True),
             step.right.band(np.linspace(cutoff, min(high, REACH), 30), extrapolate=True),

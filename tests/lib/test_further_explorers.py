@@ -84,8 +84,10 @@ def test_each_button_holds_its_own_columns_fixed(button, held):
     ("cutoff", "rows"), [(0, "margin == margin"), (-15, "margin < 0"), (10, "margin >= 0")]
 )
 def test_a_false_cutoff_uses_only_its_own_side_of_the_real_one(cutoff, rows):
-    used = lib.load_dataset("senate").query(rows)
-    step = lib.jump(used["margin"], used["next_vote"], cutoff, cluster=used["state"])
+    senate = lib.load_dataset("senate")
+    span = lib.jump(senate["margin"], senate["next_vote"], 0, cluster=senate["state"]).left.span
+    used = senate.query(rows)
+    step = lib.jump(used["margin"], used["next_vote"], cutoff, span=span, cluster=used["state"])
     words = default("cutoff").words(cutoff=cutoff).replace("\N{MINUS SIGN}", "-")
     assert f"{step.estimate:.1f} points (95% interval {step.lower:.1f} to {step.upper:.1f}" in words
 
