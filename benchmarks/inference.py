@@ -11,7 +11,7 @@ import sys
 import tempfile
 import time
 import warnings
-from contextlib import redirect_stdout
+from contextlib import redirect_stdout, suppress
 from pathlib import Path
 
 import numpy as np
@@ -171,7 +171,8 @@ def against_local_polynomials(worlds):
         theirs = found["tau.bc"].to_numpy() + np.outer([-1.96, 1.96], found["se.rb"])
         bands.append(["All", world.mean(f, at), edges(lib.smooth(x, y).band(at)), theirs])
         y = world.y(lambda x, f=f, cutoff=cutoff: f(x) + 0.6 * (x >= cutoff))
-        with redirect_stdout(None):  # it prints a notice about tied x
+        theirs = np.full(2, np.nan)
+        with redirect_stdout(None), suppress(ValueError):  # it notes tied x, and may refuse it
             theirs = rdrobust(y, x, c=cutoff).ci.loc["Robust"].to_numpy()
         jumps.append(["All", 0.15 if world.binary else 0.6, edges(lib.jump(x, y, cutoff)), theirs])
     compare("nprobust", bands)
