@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Coverage:
-    """The bands from `coverage`, and how often they held the truth.
+    """The bands from `coverage`, and their coverage of the true curve.
 
     Attributes
     ----------
@@ -47,14 +47,14 @@ class Coverage:
 
     @property
     def held(self) -> Mask:
-        """Whether each band held the truth at each point. Where there is no band, it did not."""
+        """Whether each band covered the truth at each point. Where there is no band, it did not."""
         return (self.lower <= self.truth) & (self.truth <= self.upper)
 
     def summary(self) -> pd.DataFrame:
         """A row per model and kind of band.
 
         ``average`` and ``worst`` are the mean and the lowest coverage over the points, and
-        ``all_at_once`` is the share of bands that held the truth at every point. The ``_se``
+        ``all_at_once`` is the share of bands that covered the truth at every point. The ``_se``
         columns are Monte Carlo errors. ``missing`` counts the cases without a band.
         """
         held = self.held.reshape(-1, *self.lower.shape[2:])

@@ -1,5 +1,8 @@
 // What the book adds to its theme's behaviour. Every page reads well without it.
 (() => {
+  // The theme's icons would otherwise search the page again whenever a slider or maths changed it.
+  window.FontAwesomeConfig = { observeMutations: false };
+
   const all = (selector, within = document) => [...within.querySelectorAll(selector)];
 
   /** Mark the words of a search, by painting over them: the page itself is not changed. */

@@ -1,4 +1,4 @@
-"""How often a band holds the truth."""
+"""A band's coverage: how often it contains the true curve."""
 
 from collections.abc import Callable, Iterable
 from typing import Any

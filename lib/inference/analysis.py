@@ -78,7 +78,7 @@ class Analysis:
         if time is None:
             return None
         if self.rows.x_is_time and self.chosen and not self.rows.serial:
-            # This curve has followed any noise that lingers, so look around the slow trend.
+            # This curve has followed any serial correlation, so look around the slow trend.
             fit = _fit(replace(self.rows, serial=True), None, self.cutoff)
         return autocorrelation(np.bincount(time, fit.residuals) / np.bincount(time))
 
@@ -130,7 +130,7 @@ def _choose(controls: Controls) -> list[float]:
         models = _noise_models(pilot, independent, serial=serial)
         return on_each_side(bins, best_span(controls, spans, models, independent.variance))
 
-    # Unless the reader says that noise may linger, a pattern in time is given the benefit of the
+    # Unless the reader says that noise is serial, a pattern in time is given the benefit of the
     # doubt. But holding a season fixed says that the curve is slower than the season.
     chosen = best(serial=rows.x_is_time and bool(rows.serial))
     if rows.x_is_time and rows.controls and not rows.serial:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lib import _fast, kernels
+from lib._fast.totals import chunks
 from lib._inputs.arrays import Floats, Integers
 from lib.inference.rows import Rows
 from lib.loess import Loess
@@ -103,7 +104,9 @@ class Bins:
         blocks = []
         for side, span in zip(self.sides, spans, strict=True):
             at = self.x[side.bins]
-            blocks.append(self.weights(side, at, self.radius(side, at, span), degree))
+            radius = self.radius(side, at, span)
+            for part in chunks(len(at), len(self)):
+                blocks.append(self.weights(side, at[part], radius[part], degree))
         return np.vstack(blocks)
 
     def polynomials(self, degree: int) -> Floats:

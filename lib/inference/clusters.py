@@ -1,9 +1,8 @@
 """Noise that rows share because they belong to one person, place or run of time."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
+from lib._fast.totals import chunks
 from lib._inputs.arrays import Floats, Integers
 from lib.inference.smoothing import Smoothing
 
@@ -19,37 +18,40 @@ class Clustered:
     """
 
     def __init__(self, fit: Smoothing, cluster: Integers) -> None:
-        self.controls, group = fit.controls, cluster % MOST_GROUPS
-        self.order = np.argsort(group, kind="stable")
-        self.starts = np.flatnonzero(np.diff(group[self.order], prepend=-1))
-        residuals = _corrected(fit, group)[self.order]
-        scores = np.vstack([self._totals(a * residuals) for a in self._rows(np.eye(len(fit.bins)))])
+        self.controls, self.group = fit.controls, cluster % MOST_GROUPS
+        residuals = _corrected(fit, self.group)
+        [scores] = self._totals(np.eye(len(fit.bins)), residuals, powers=[1])
         self.covariance = scores @ scores.T
 
-        sizes, squares = np.diff(self.starts, append=len(group)), residuals @ residuals + 1e-300
-        products = ((self._totals(residuals) ** 2).sum() - squares) / max(sizes @ (sizes - 1.0), 1)
-        self.correlation = np.clip(products / (squares / len(group)), 0, 1)  # within a cluster
+        sizes, squares = np.bincount(self.group), residuals @ residuals + 1e-300
+        totals = np.bincount(self.group, residuals)
+        products = (totals @ totals - squares) / max(sizes @ (sizes - 1.0), 1)
+        self.correlation = np.clip(products / (squares / len(cluster)), 0, 1)  # within a cluster
 
     def df(self, weights: Floats) -> Floats:
         """The effective number of clusters (Carter, Schnepel and Steigerwald), less one.
 
         It is 0 where one cluster stands alone: the curve follows it, and no residual shows that.
         """
-        counts = []
-        for a in self._rows(weights):
-            parts = self.correlation * self._totals(a) ** 2
-            parts += (1 - self.correlation) * self._totals(a * a)
-            counts.append(parts.sum(axis=1) ** 2 / (np.vecdot(parts, parts) + 1e-300))
-        return np.concatenate(counts) - 1
+        total, squares = self._totals(weights, np.ones(len(self.group)), powers=[1, 2])
+        parts = self.correlation * total**2 + (1 - self.correlation) * squares
+        return np.asarray(parts.sum(axis=1) ** 2 / (np.vecdot(parts, parts) + 1e-300) - 1)
 
-    def _rows(self, weights: Floats) -> Iterator[Floats]:
-        """Weights on the rows, cluster by cluster, for a few sums at a time."""
-        step = max(CELLS // len(self.order), 1)
-        for start in range(0, len(weights), step):
-            yield self.controls.row_weights(weights[start : start + step]).take(self.order, axis=1)
-
-    def _totals(self, values: Floats) -> Floats:
-        return np.add.reduceat(values, self.starts, axis=-1)
+    def _totals(self, weights: Floats, values: Floats, powers: list[int]) -> Floats:
+        """Each cluster's total of ``a**power * values``, where a holds a sum's weights on rows."""
+        bins, groups = self.controls.bins, int(self.group.max()) + 1
+        totals = np.empty((len(powers), len(weights), groups))
+        if not self.controls.controls:  # a row's weight is then a fixed share of its bin's
+            cell = bins.of_row * groups + self.group
+            for total, power in zip(totals, powers, strict=True):
+                table = np.bincount(cell, bins.share**power * values, len(bins) * groups)
+                total[:] = weights**power @ table.reshape(-1, groups)
+            return totals
+        for some in chunks(len(weights), len(values), CELLS):
+            a = self.controls.row_weights(weights[some])
+            for total, power in zip(totals, powers, strict=True):
+                total[some] = [np.bincount(self.group, row) for row in a**power * values]
+        return totals
 
 
 def _corrected(fit: Smoothing, group: Integers) -> Floats:
@@ -58,9 +60,8 @@ def _corrected(fit: Smoothing, group: Integers) -> Floats:
     factor = np.vstack([controls.basis, _curve_factor(fit)]) * root  # H is factor.T @ factor
     residuals = fit.residuals * root
     if len(controls.unit_weight) > 1:  # ... plus a mean for each fixed effect
-        cell = np.unique(controls.unit.astype(np.int64) * MOST_GROUPS + group, return_inverse=True)[
-            1
-        ]
+        pair = controls.unit.astype(np.int64) * MOST_GROUPS + group
+        cell = np.unique(pair, return_inverse=True)[1]
         means = np.bincount(cell, root * residuals) / np.bincount(cell, root**2)
         residuals += (_stretch(np.bincount(cell, controls.unit_share)) * means)[cell] * root
     else:

@@ -35,7 +35,7 @@ def smooth(
     time: Values = None,
     serial: Serial = None,
 ) -> Curve:
-    """A LOESS curve for the mean of y, with bands that hold the truth as often as they promise.
+    """A LOESS curve for the mean of y, with confidence bands that aim at their stated coverage.
 
     Give the options once, and every answer allows for them. The same call always gives the same
     numbers. If y has just two values, the curve is the probability of the later one: 1 after 0,

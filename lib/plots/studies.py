@@ -145,7 +145,7 @@ def plot_learning_curve(errors: pd.DataFrame, ax: Axes | None = None) -> Axes:
 
 
 def plot_coverage(coverage: Coverage, *, band: str = "pointwise", ax: Axes | None = None) -> Axes:
-    """Draw how often each model's band held the truth at each x, against the level it promises.
+    """Draw the coverage of each model's band at each x, against the level it promises.
 
     ``band`` is ``"pointwise"`` or ``"simultaneous"``.
 
@@ -157,7 +157,7 @@ def plot_coverage(coverage: Coverage, *, band: str = "pointwise", ax: Axes | Non
     """
     instance_of(coverage, "coverage", Coverage, "lib.coverage")
     one_of(band, "band", BANDS)
-    ax = labelled_axes(ax, coverage.x_name, "Bands that hold the truth", coverage.x)
+    ax = labelled_axes(ax, coverage.x_name, "Coverage", coverage.x)
     promise = f"Promised: {coverage.level * 100:g}%"
     if not has_line(ax, promise):
         look: dict[str, Any] = {"color": COLOURS["truth"], "linestyle": "--", "linewidth": 1.5}

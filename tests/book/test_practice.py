@@ -14,7 +14,10 @@ def test_it_works_in_a_cell_whatever_python_is_on_the_path(tmp_path, monkeypatch
         (tmp_path / name).write_text("#!/bin/sh\nexit 1")
         (tmp_path / name).chmod(0o755)
     monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
-    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(command)])
+    just_one = "from coursework.assign import library; library.shipped = lambda: ['hw1']"
+    notebook = nbformat.v4.new_notebook(
+        cells=[*map(nbformat.v4.new_code_cell, [just_one, command])]
+    )
     NotebookClient(notebook, resources={"metadata": {"path": tmp_path}}).execute()
-    assert str(tmp_path / "practice") in "".join(out.text for out in notebook.cells[0].outputs)
+    assert str(tmp_path / "practice") in "".join(out.text for out in notebook.cells[1].outputs)
     assert (tmp_path / "practice/hw1/hw1.ipynb").exists()

@@ -24,6 +24,11 @@ def parse(path):
     return BeautifulSoup(path.read_text("utf-8"), "html.parser")
 
 
+@cache
+def anchors(path):
+    return {element["id"] for element in parse(path).find_all(id=True)}
+
+
 def article(site, page):
     return parse(site / f"{page}.html").select_one("article.bd-article")
 
@@ -111,6 +116,11 @@ def test_a_chapter_is_under_300_kb_gzipped(site, chapter):
     assert len(gzip.compress((site / f"{chapter}.html").read_bytes())) < 300_000
 
 
+def test_a_page_loads_no_search_index(site):
+    scripts = [script["src"] for script in parse(site / "book/welcome.html").select("script[src]")]
+    assert scripts and not [name for name in scripts if "search" in name]
+
+
 def test_every_link_within_the_site_leads_somewhere(site):
     broken = []
     for path in [*(site / f"{page}.html" for page in PAGES), *site.glob("slides/*.html")]:
@@ -120,7 +130,7 @@ def test_every_link_within_the_site_leads_somewhere(site):
                 assert element.name == "a" or url.scheme == "data", f"{path} loads {url.geturl()}"
                 continue
             target = (path.parent / unquote(url.path)).resolve() if url.path else path
-            if not target.is_file() or url.fragment and not parse(target).find(id=url.fragment):
+            if not target.is_file() or url.fragment and url.fragment not in anchors(target):
                 broken.append(f"{path.name}: {url.geturl()}")
     assert broken == []
 

@@ -52,11 +52,11 @@ tax_boot <- quantile(draws, c(0.025, 0.975))
 at <- data.frame(year = 1930)
 fresh <- gam(level ~ s(year, k = 40), data = huron,
              method = "REML")
-lingers <- gamm(level ~ s(year), data = huron,
+ar1 <- gamm(level ~ s(year), data = huron,
                 correlation = corAR1(form = ~ year),
                 method = "REML")
 lake_fresh <- band(fresh, at)
-lake_lingers <- band(lingers$gam, at)
+lake_ar1 <- band(ar1$gam, at)
 
 blocks <- split(huron, (rank(huron$year) - 1) %/% 14)
 
@@ -109,7 +109,7 @@ intervals <- rbind(
   wage_12 = c(wage_12), even_5 = crash_even[1, ], even_30 = crash_even[2, ],
   uneven_5 = crash_uneven[1, ], uneven_30 = crash_uneven[2, ],
   tax_naive = c(tax_naive), tax_mixed = c(tax_mixed), tax_boot,
-  lake_fresh = c(lake_fresh), lake_lingers = c(lake_lingers),
+  lake_fresh = c(lake_fresh), lake_ar1 = c(lake_ar1),
   slope_12, average_slope, one_worker, gap_12, chance_6 = c(chance_6), jump)
 numbers <- c(state_mse = state_mse, block_mse = mean(unlist(block_misses)^2),
              p_value = unname(p_value), per_year = unname(per_year))

@@ -10,7 +10,8 @@ from course_book import archive, links, search, welcome
 from course_book.pages import Page
 
 # Sphinx's highlighter rewrites the page, styles and scripts included. book.js does its job.
-HIGHLIGHTER = re.compile(r"sphinx_highlight\.js")
+# The theme would also load Sphinx's whole search index on every page, and the book has its own.
+UNWANTED = re.compile(r"(sphinx_highlight|searchtools|language_data|searchindex)\.js")
 
 
 def finish(app: Sphinx, error: Exception | None) -> None:
@@ -29,8 +30,10 @@ def finish(app: Sphinx, error: Exception | None) -> None:
         links.link_slides(page, site)
         links.link_built_files(page)
         welcome.add_explorer(page, Path(app.srcdir))
-        for script in page.soup.find_all("script", src=HIGHLIGHTER):
+        for script in page.soup.find_all("script", src=UNWANTED):
             script.decompose()
+        for fold in page.soup.select("summary[aria-label]"):  # MyST-NB's would hide its words.
+            del fold["aria-label"]
         (site / f"{page.name}.html").write_text(str(page.soup), "utf-8")
 
     sources = [Path(app.env.doc2path(name)) for name in pages]
