@@ -15,7 +15,7 @@ FOR_DEVELOPERS = ("tests/", "benchmarks/", ".ci/", ".github/")
 STRAYS = """
     roster.csv .env notes.md grades.py hw1/private/release.json private-masters/hw1.md
     submissions/ann.ipynb notebooks/Untitled.ipynb notebooks/roster.csv notebooks/marks.xlsx
-    notebooks/.ipynb_checkpoints/02-loess-checkpoint.ipynb book/exam.md docs/final-exam.md docs/class.png
+    notebooks/.ipynb_checkpoints/02-loess-checkpoint.ipynb book/exam.md docs/key.md docs/class.png
     lib/data/roster.csv lib/__pycache__/loess.pyc book/_static/.DS_Store coursework/roster.csv
     coursework/masters/exam.md coursework/masters/hw1-private.md coursework/out/marks.csv
     coursework/out/students/ann/tests/q1.py coursework/out/feedback/ann.html
