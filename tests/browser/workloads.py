@@ -53,7 +53,7 @@ def whole_numbers_beyond_32_bits():
 
 def dates_and_durations():
     _, y = sample(200)
-    days = np.datetime64("2030-01-01") + 30 * np.arange(200)  # Seconds pass 32 bits in 2038.
+    days = np.datetime64("2030-01-01") + np.arange(200) * np.timedelta64(30, "D")  # on past 2038
     columns = [days, days.astype("M8[s]"), days.astype("M8[ns]"), days - days[0]]
     columns.append([date(1890, 1, 1) + timedelta(400 * i) for i in range(200)])
     results = []
@@ -95,7 +95,7 @@ def findings(curve):
 
 def smooth():
     x, y = sample(300)
-    days = np.datetime64("2030-01-01") + 30 * np.arange(300)
+    days = np.datetime64("2030-01-01") + np.arange(300) * np.timedelta64(30, "D")
     wages = lib.load_arrays("wages")
     controls = {name: wages[name] for name in ("exper", "sex")}
     curves = [
