@@ -18,7 +18,8 @@ def pytest_addoption(parser):
     parser.addoption("--everywhere", action="store_true", help="also in Firefox, WebKit and Podman")
 
 
-def pytest_configure():
+def pytest_configure(config):
+    config.addinivalue_line("markers", "elsewhere: needs Firefox, WebKit or Podman")
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Each core has a worker of its own.
 
 
@@ -27,9 +28,11 @@ def runs_elsewhere(test):
     return sandbox == "podman" or bool({"other_browser", "podman"} & set(test.fixturenames))
 
 
+@pytest.hookimpl(tryfirst=True)  # so that -m sees the mark
 def pytest_collection_modifyitems(config, items):
-    if not config.getoption("everywhere"):
-        for test in filter(runs_elsewhere, items):
+    for test in filter(runs_elsewhere, items):
+        test.add_marker("elsewhere")
+        if not config.getoption("everywhere"):
             test.add_marker(pytest.mark.skip(reason="needs --everywhere"))
 
     # One worker builds the book at once, while the others take the files that do not need it.
