@@ -124,9 +124,9 @@ class Analysis:
         values = {n: f"{v:g}" if isinstance(v, float) else v for n, v in self.held_at.items()}
         return ", ".join(f"{name} at {value}" for name, value in values.items())
 
-    def slope_title(self) -> str:
-        dated = self.columns[self.choices.x].dtype.kind == "M"
-        return f"Rise per {'day' if dated else 'unit of x'}"
+    @property
+    def dated(self) -> bool:
+        return self.columns[self.choices.x].dtype.kind == "M"
 
     def rows_used(self) -> str:
         used = sum(fit.curve.n for fit in self.fits.values())

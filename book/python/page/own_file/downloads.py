@@ -88,7 +88,7 @@ def numbers(analysis: Analysis) -> str:
     text, choices = io.StringIO(), analysis.choices
     writer = csv.writer(text)
     names = [choices.x, "estimate", "lower 95%", "upper 95%"]
-    per_day = " per day" * (analysis.columns[choices.x].dtype.kind == "M")
+    per_day = " per day" * analysis.dated
     names += [f"slope{per_day}", "slope lower 95%", "slope upper 95%", "span"]
     writer.writerow(map(_as_text, [choices.group] * bool(choices.group) + names))
     for group, (curve, band, slope) in analysis.fits.items():

@@ -64,7 +64,8 @@ class Drawing:
         title = "The curve and its 95% band" if banded else "The curve" if curves else "The rows"
         title += f", with {analysis.held()}" * bool(analysis.held_at and curves)
         main = Panel(title, self.x, self.y, self.dots + curves)
-        rise = Axis.around(analysis.slope_title(), [0], *edges)
+        unit = "day" if analysis.dated else "unit of x"
+        rise = Axis.around(f"Rise per {unit}", [0], *edges)
         zero = level(0, colour="data", size=1.25, dashed=True)
         return [main, Panel("Its slope", self.x, rise, [zero, *slopes], "side")]
 
