@@ -61,6 +61,17 @@ def along(
     ]
 
 
+def sample_fits(x: Any, curves: Callable[..., Floats], truth: Floats, shown: int) -> list[Layer]:
+    """The first few samples' fits, the mean of them all, and the truth."""
+    some = derive(itemgetter(slice(shown)), curves)
+    mean = derive(lambda fits: fits.mean(axis=0), curves)
+    return [
+        line(x, some, size=1.2, opacity=0.4, label=f"{shown} samples' fits"),
+        line(x, mean, colour="orange", size=3, label="Mean fit"),
+        line(x, truth, colour="truth", size=2, dashed=True, label="Truth"),
+    ]
+
+
 def error_layers(
     spans: Sequence[float],
     errors: Any,

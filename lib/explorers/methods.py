@@ -7,8 +7,8 @@ import numpy as np
 
 import lib
 from lib._inputs.arrays import Floats, Seed
-from lib.explorers.common import error_layers, wave
-from lib.explorers.core import Axis, Choice, Explorer, Panel, Slider, line
+from lib.explorers.common import error_layers, sample_fits, wave
+from lib.explorers.core import Axis, Choice, Explorer, Panel, Slider
 
 STEPS = list(range(1, 9))
 
@@ -118,23 +118,7 @@ def explore_methods(*, noise: float = 0.3, n_rep: int = 100, rng: Seed = 1) -> E
         best = " No other setting of this dial does better." if lowest else ""
         return f"Over {n_rep} samples, bias² is {bias2:.3f} and variance is {variance:.3f}.{best}"
 
-    fits = [
-        line(
-            grid,
-            lambda method, step: curves(method, step)[:10],
-            size=1.2,
-            opacity=0.4,
-            label=f"{min(n_rep, 10)} samples' fits",
-        ),
-        line(
-            grid,
-            lambda method, step: curves(method, step).mean(axis=0),
-            colour="orange",
-            size=3,
-            label="Mean fit",
-        ),
-        line(grid, study.truth, colour="truth", size=2, dashed=True, label="Truth"),
-    ]
+    fits = sample_fits(grid, curves, study.truth, shown=min(n_rep, 10))
     parts = error_layers(
         STEPS,
         lambda method: errors[method],

@@ -5,8 +5,8 @@ from typing import Any
 
 import lib
 from lib._inputs.arrays import Seed
-from lib.explorers.common import SCHOOLING, WAGE, error_layers, span_axis, wages
-from lib.explorers.core import Axis, Explorer, Panel, Slider, line, points
+from lib.explorers.common import SCHOOLING, WAGE, error_layers, sample_fits, span_axis, wages
+from lib.explorers.core import Axis, Explorer, Panel, Slider, points
 
 SPANS = (0.3, 0.4, 0.5, 0.6, 0.7, 0.75, 0.8, 0.9, 1, 1.5, 2, 4)
 SIZES = (100, 200, 300, 500, 750, 1000, 1500, 2000, 3000, 5000)
@@ -72,21 +72,7 @@ def explore_tradeoff(
 
     truth = population.truth(YEARS)
     samples = [
-        line(
-            YEARS,
-            lambda n, span: curves(n, span)[:20],
-            size=1.2,
-            opacity=0.4,
-            label=f"{min(n_rep, 20)} samples' fits",
-        ),
-        line(
-            YEARS,
-            lambda n, span: curves(n, span).mean(axis=0),
-            colour="orange",
-            size=3,
-            label="Mean fit",
-        ),
-        line(YEARS, truth, colour="truth", size=2, dashed=True, label="Truth"),
+        *sample_fits(YEARS, curves, truth, shown=min(n_rep, 20)),
         points(YEARS, truth, colour="truth", size=6),
     ]
     error_axis = Axis("Dollars² (log scale)", 0.002, 2, ticks=[0.01, 0.1, 1], log=True)

@@ -16,7 +16,9 @@ def percentages(page, **setting):
     return [int(figure) for figure in re.findall(r"(\d+)%", page.words(**setting))]
 
 
-@pytest.mark.parametrize("name", ["dependence", "slope", "controls", "cutoff"])
+@pytest.mark.parametrize(
+    "name", ["dependence", "slope", "controls", "cutoff", "surface", "dimensions", "methods"]
+)
 def test_each_is_small_and_starts_as_its_still_picture(name):
     page = default(name)
     assert len(gzip.compress(page.html.encode())) < 120_000

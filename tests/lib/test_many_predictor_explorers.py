@@ -1,6 +1,5 @@
 """The explorers of chapters 12 and 13, decoded from their HTML as in test_explorers.py."""
 
-import gzip
 import re
 
 import numpy as np
@@ -29,15 +28,6 @@ def corners(page, label, **setting):
 def errors(name, part, setting):
     layers = default(name).explorer.panels[1].layers
     return np.array(next(layer for layer in layers if layer.label == part).ys[0](setting))
-
-
-@pytest.mark.parametrize("name", ["surface", "dimensions", "methods"])
-def test_each_is_small_and_starts_as_its_still_picture(name):
-    page = default(name)
-    assert len(gzip.compress(page.html.encode())) < 120_000
-    assert "nan" not in page.words()
-    for element in page.soup.select("[data-frames]"):
-        assert page.frame(element, {}) == element.get("d", element.text)
 
 
 @pytest.mark.parametrize(("span", "level"), [(1, 20), (0.5, 40), (0.3, 70)])
